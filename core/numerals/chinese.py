@@ -24,7 +24,7 @@ _ANY_NUMBER_BEFORE = (
 # 一 before a counter is the indefinite article.
 _SEVERAL_BEFORE = (
     r"个(?![股人别])|家(?![电族居具])|名|位(?!数|一体)|座|款|笔|项(?!目)|条(?!件)|次(?![元方])|"
-    r"天(?!然)|周(?![年期])|吨|辆|台(?![湾积股])|日(?=[内起])"
+    r"天(?![然控])|周(?![年期])|吨|辆|台(?![湾积股河])|日(?=[内起])"
 )
 _AND_OTHERS = r"(?:[~至到、-][一二两三四五六七八九十]{1,3})?[多余]?"
 _STATES_ONE = re.compile(rf"{_AND_OTHERS}(?:{_ANY_NUMBER_BEFORE})")
@@ -32,7 +32,7 @@ _STATES_SEVERAL = re.compile(rf"{_AND_OTHERS}(?:{_SEVERAL_BEFORE})")
 _STATES_MANY = re.compile(r"[多余]?[万亿]?[元圆股人户]|[多余][万亿]")
 _PLACE = re.compile(r"[大名位强季高]|个?季度|[^\w]|$|的")
 _ROUGHLY = tuple("近逾超过约破达上")
-_ENDS_A_WORD = re.compile(r"(?:[数几第]|星期|礼拜|[上本下]周|双)\Z|\d\s?[多余]?\Z")
+_ENDS_A_WORD = re.compile(r"(?:[数几第届]|星期|礼拜|[上本下]周|双)\Z|\d\s?[多余]?\Z")
 _ONE_ENDS_A_WORD = tuple("统唯单同每这那之逐任其进新上下后前哪某又另")
 
 
@@ -41,11 +41,13 @@ def states_figure(folded: str, start: int, end: int) -> bool:
     word, before = folded[start:end], folded[max(0, start - 1) : start]
     if "分之" in word:
         return True
+    if word == "一一":
+        return False
     if word[0] in "百千万亿":
         # 近千万元 is an amount; 单位:千元 and 千万不要 are not.
         counted = word[-1] in "万亿" or _STATES_MANY.match(folded, end)
         return before in _ROUGHLY and word not in ("万", "万一") and bool(counted)
-    if (before == "第" or (before == "前" and word != "一")) and _PLACE.match(folded, end):
+    if (before == "第" or (before in ("前", "首") and word != "一")) and _PLACE.match(folded, end):
         return True
     if before == "月" and folded.startswith(("日", "号"), end):
         return True
@@ -57,7 +59,7 @@ def states_figure(folded: str, start: int, end: int) -> bool:
         return True
     if _STATES_ONE.match(folded, end):
         return word != "零" or folded.startswith("元", end)
-    return word not in ("一", "零") and bool(_STATES_SEVERAL.match(folded, end))
+    return word not in ("一", "二", "零") and bool(_STATES_SEVERAL.match(folded, end))
 
 
 @lru_cache(maxsize=1024)
@@ -66,7 +68,8 @@ def spelled_number(word: str) -> Decimal | None:
     whole, _, fraction = word.partition("点")
     digits = whole.translate(TO_ARABIC)
     if not digits.isdecimal():
-        import cn2an  # Slow to import, and most texts never need it.
+        # Slow to import, and most texts never need it.
+        import cn2an  # type: ignore[import-untyped]
 
         try:
             spelled = "一" + whole if whole.startswith(tuple("百千万亿")) else whole

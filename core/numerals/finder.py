@@ -18,7 +18,8 @@ _END_OF_A_FIGURE = re.compile(
     r"(?:/[^\W\d]{1,2})?\s*"
 )
 _RATE = re.compile(r"\s*(?:%|个?百分点|bp|pct|ppt)")
-_SHARED_UNIT = re.compile(rf"\s*(?:{SCALE}|[元年月日])")
+_SHARED_UNIT = re.compile(rf"\s*(?:{SCALE}|元)")
+_NEVER_SIGNED = re.compile(r"\s?(?:[年月号]|日(?![元圆币]))|-\d")
 _LATIN_WORD = re.compile(r"[a-z]\Z")
 _SIGNED_WORD = re.compile(r"(?:yoy|qoq|mom|ytd|eps|roe|roa|fcf)\Z")
 _QUARTER = re.compile(r"[1-4][qh]\d\d\Z")
@@ -53,6 +54,8 @@ def _joined_by_prose_comma(written: str) -> bool:
 def _has_minus_sign(folded: str, span: Span, previous: Span | None) -> bool:
     hyphen = span.start - 1
     if hyphen < 0 or folded[hyphen] != "-" or not folded[span.start].isdecimal():
+        return False
+    if _NEVER_SIGNED.match(folded, span.end):
         return False
     if folded.endswith("-", 0, hyphen):
         # Two hyphens are a dash, except in a range of negatives: -5%--3%.
