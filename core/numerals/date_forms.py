@@ -97,6 +97,7 @@ _SURE = [
         rf"{_START}(?P<month>{_ANY_MONTH}){_SPACE}月份?(?:{_SPACE}(?P<day>{_ANY_DAY}){_SPACE}[日号])?",
     ),
     ("月", rf"{_START}(?P<month>{_ANY_MONTH}){_shares(_SPACE + '月', _ANY_MONTH)}"),
+    ("月", rf"(?<=\d\.)(?P<month>{_MONTH})月(?P<day>{_DAY})日"),  # After a list number: 7.6月26日
     ("季", r"[前首](?P<quarters>[23两二三])个?季度?"),
     (
         "季",
@@ -130,7 +131,10 @@ _LIKELY = [
     ("年", rf"{_POINT}(?P<year>1[1-9]|2\d){_shares(_FISCAL + _NO_DURATION_FOLLOWS, '[12][0-9]')}"),
     ("", rf"{_START}(?P<year>{_YEAR}|[12]\d){_SUFFIX}"),
     ("", _START + _BARE_YEAR),
-    ("日", rf"{_POINT}(?<![起月])(?P<day>{_DAY}){_SPACE}日(?![元圆币内均线]|之?[内后]|移动|平均)"),
+    (
+        "日",
+        rf"{_POINT}(?<!起)(?<!\d月)(?P<day>{_DAY}){_SPACE}日(?![元圆币内均线]|之?[内后]|移动|平均)",
+    ),
 ]
 _POSSIBLE = [
     ("", rf"{_START}(?P<year>{_YEAR})(?P<month>[01]\d)(?P<day>[0-3]\d){_ENDS}"),

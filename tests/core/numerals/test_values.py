@@ -203,6 +203,8 @@ def test_a_currency_is_never_guessed(example: str, currency: str | None, unit: s
         ("[数十亿]元", "money", None),
         ("[12%]股权", "shares", None),
         ("[截至2021年6月末]", "date", "2021-06 date"),
+        ("3.[5月8日]公告", "date", "--05-08 date"),
+        ("本月[15日]", "date", "---15 date"),
         ("[今年上半年]", "date", "--H1 date"),
         ("[3月2日10时至3月3日10时]", "date", "--03-02..--03-03 date"),
         ("[15个交易日后的6个月内]", "date", None),
