@@ -6,7 +6,7 @@ from functools import cache
 
 import opencc
 
-_MARKS = dict(zip("“”„‘’—–−‧•", "\"\"\"''---··", strict=True))
+_MARKS = dict(zip("“”„‘’—–−‧•", '"""\'\'---··', strict=True))
 
 
 @cache

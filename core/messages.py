@@ -1,4 +1,4 @@
-"""What the product says to its user, kept as template and values so that a page can translate it."""
+"""What the product says to its user, as template and values, so that a page can translate it."""
 
 from collections.abc import Callable
 from typing import Any

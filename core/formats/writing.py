@@ -1,0 +1,116 @@
+"""The export formats, and writing one to a file."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from core.documents import Document
+from core.formats.ccks import ccks_lines
+from core.formats.finnum import finnum_lines
+from core.formats.result_tables import (
+    Cell,
+    Layout,
+    Rows,
+    event_rows,
+    mention_rows,
+    numeral_rows,
+    submission_rows,
+)
+from core.labels import Task
+from core.messages import FinSieveError, Message
+from core.storage import written_whole
+
+Writer = Callable[[Iterable[Document], Layout, Path], None]
+
+_FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r])")
+
+
+def _csv_cell(cell: Cell) -> Cell:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(cell, str):
+        return "'" + cell if _FORMULA.match(cell) else cell
+    return format(cell, "f") if isinstance(cell, Decimal) else cell
+
+
+def _as_csv(rows: Callable[[Iterable[Document], Layout], Rows]) -> Writer:
+    def write(documents: Iterable[Document], layout: Layout, path: Path) -> None:
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows(map(_csv_cell, row) for row in rows(documents, layout))
+
+    return write
+
+
+def _as_lines(lines: Callable[[Iterable[Document], Layout], Iterator[str]]) -> Writer:
+    def write(documents: Iterable[Document], layout: Layout, path: Path) -> None:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(lines(documents, layout))
+
+    return write
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    tasks: tuple[Task, ...]  # empty if the layout's task decides
+    description: Message
+    write: Writer
+
+    def tasks_for(self, layout: Layout) -> tuple[Task, ...]:
+        return self.tasks or (layout.task,)
+
+
+FORMATS = {
+    "events-table": Format(
+        ".csv", (Task.EVENTS,), Message("A row per event, a column per role"), _as_csv(event_rows)
+    ),
+    "events-csv": Format(
+        ".csv",
+        (Task.EVENTS,),
+        Message("A row per trigger or argument, with offsets and values"),
+        _as_csv(mention_rows),
+    ),
+    "numerals-csv": Format(
+        ".csv",
+        (Task.NUMERALS,),
+        Message("A row per numeral, with value, metric and period"),
+        _as_csv(numeral_rows),
+    ),
+    "submission-csv": Format(
+        ".csv", (), Message("A competition entry: a row per input record"), _as_csv(submission_rows)
+    ),
+    "ccks": Format(
+        ".jsonl",
+        (Task.EVENTS,),
+        Message("CCKS-2020 JSON lines, which can be imported again"),
+        _as_lines(
+            lambda docs, layout: ccks_lines(docs, layout.schema, submission=layout.submission)
+        ),
+    ),
+    "finnum": Format(
+        ".json",
+        (Task.NUMERALS,),
+        Message("FinNum-3 JSON, which can be imported again"),
+        _as_lines(lambda docs, layout: finnum_lines(docs, submission=layout.submission)),
+    ),
+}
+
+
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise FinSieveError(
+            "There is no format “{name}”. Use one of {known}.", name=name, known=", ".join(FORMATS)
+        )
+    return FORMATS[name]
+
+
+def write_file(chosen: Format, documents: Iterable[Document], layout: Layout, path: Path) -> None:
+    try:
+        with written_whole(path) as draft:
+            chosen.write(documents, layout, draft)
+    except OSError as error:
+        raise FinSieveError(
+            "{file} cannot be written: {reason}.", file=str(path), reason=error.strerror
+        ) from error
