@@ -1,0 +1,1 @@
+"""The torch modules, and the code that loads, exports and serves them."""

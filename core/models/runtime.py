@@ -1,0 +1,120 @@
+"""Run encoders and heads on arrays: ONNX Runtime on a CPU, torch on CUDA.
+
+The ONNX graphs are exported from the torch modules on first use and cached, so a later start on a
+CPU imports neither torch nor transformers.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+import onnxruntime
+from filelock import FileLock
+
+from core.messages import Message
+from core.models.manifest import EncoderSpec, ModelFolder
+from core.models.tokens import Array, Tokenizer, Window
+from core.progress import Progress
+from core.storage import shared_cache, written_whole
+
+# Raise this when a change to the networks or the export makes cached graphs wrong.
+_GRAPHS = "graphs-1"
+
+
+class Encoder(Protocol):
+    tokenizer: Tokenizer
+
+    def encode(self, windows: Sequence[Window]) -> list[Array]:
+        """Each window's features: [tokens, encoder width]."""
+
+
+class Heads(Protocol):
+    def run(self, stage: str, *inputs: Array) -> list[Array]:
+        """Call the network's method named `stage`."""
+
+
+@cache
+def device() -> str:
+    """`cuda` or `cpu`. FINSIEVE_DEVICE overrides; torch is asked only if there is a driver."""
+    if chosen := os.environ.get("FINSIEVE_DEVICE"):
+        return chosen
+    if not shutil.which("nvidia-smi"):
+        return "cpu"
+    from core.models.networks.serving import cuda_works
+
+    return "cuda" if cuda_works() else "cpu"
+
+
+def load_encoder(spec: EncoderSpec, progress: Progress) -> Encoder:
+    if device() == "cpu":
+        return OnnxEncoder(spec, progress)
+    from core.models.networks.serving import TorchEncoder
+
+    return TorchEncoder(spec, device(), progress)
+
+
+def load_heads(model: ModelFolder, progress: Progress) -> Heads:
+    if device() == "cpu":
+        return OnnxHeads(model, progress)
+    from core.models.networks.serving import TorchHeads
+    from core.models.networks.weights import load_network
+
+    return TorchHeads(load_network(model), device())
+
+
+def _compiled(name: str, export: Callable[[Path], None]) -> Path:
+    folder = shared_cache() / _GRAPHS / name
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.exists():
+                with written_whole(folder) as draft:
+                    draft.mkdir()
+                    export(draft)
+    return folder
+
+
+def _session(graph: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # Cores are filled by running batches side by side, which scales better than splitting one.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+class OnnxEncoder:
+    def __init__(self, spec: EncoderSpec, progress: Progress) -> None:
+        def export(folder: Path) -> None:
+            progress(Message("Preparing the encoder (first run only)"), 0, 0)
+            from core.models.networks.export import export_encoder
+
+            export_encoder(spec, folder, progress)
+
+        folder = _compiled(f"encoder-{spec.digest[:20]}", export)
+        self.tokenizer = Tokenizer(json.loads((folder / "vocabulary.json").read_bytes()))
+        self._session = _session(folder / "encoder.onnx")
+
+    def encode(self, windows: Sequence[Window]) -> list[Array]:
+        # One window a call: dynamic int8 picks one scale per tensor, so in a batch a passage's
+        # result would depend on its neighbours.
+        return [self._session.run(None, {"ids": window.ids[None]})[0][0] for window in windows]
+
+
+class OnnxHeads:
+    def __init__(self, model: ModelFolder, progress: Progress) -> None:
+        def export(folder: Path) -> None:
+            progress(Message("Preparing the model"), 0, 0)
+            from core.models.networks.export import export_heads
+
+            export_heads(model, folder)
+
+        folder = _compiled(f"heads-{model.digest[:20]}", export)
+        self._sessions = {graph.stem: _session(graph) for graph in folder.glob("*.onnx")}
+
+    def run(self, stage: str, *inputs: Array) -> list[Array]:
+        session = self._sessions[stage]
+        feeds = {slot.name: inputs[int(slot.name[2:])] for slot in session.get_inputs()}
+        return list(session.run(None, feeds))
