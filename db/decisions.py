@@ -1,0 +1,61 @@
+"""Append decisions. Nothing else writes to `decisions` or `standings`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import Connection, delete, func, insert, select
+
+from core.labels import Labelling, Task
+from db.tables import decisions, standings
+
+
+class Action(StrEnum):
+    IMPORT = "import"
+    REVIEW = "review"
+    BULK = "bulk"
+    FLAG = "flag"
+    SKIP = "skip"
+    UNDO = "undo"
+    REDO = "redo"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision:
+    """A passage's whole state after an action. db/tables.py explains the fields."""
+
+    passage_id: int
+    action: Action
+    origin: str | None
+    labelling: Labelling
+    previous_id: int | None
+    flag: str | None = None
+    uid: str | None = None
+    reverts_id: int | None = None
+    batch: str | None = None
+    model_version_id: int | None = None
+    offered: int = 0
+    accepted: int = 0
+
+
+def append_decisions(connection: Connection, task: Task, made: Sequence[Decision]) -> None:
+    """Store decisions on distinct passages, and make each its passage's standing."""
+    if not made:
+        return
+    plain = [name for name in Decision.__dataclass_fields__ if name != "labelling"]
+    rows = [
+        {name: getattr(one, name) for name in plain}
+        | {"task": task, "labels": one.labelling.labels, "covers": one.labelling.covers}
+        for one in made
+    ]
+    connection.execute(insert(decisions), rows)
+    ids = [one.passage_id for one in made]
+    connection.execute(
+        delete(standings).where(standings.c.passage_id.in_(ids), standings.c.task == task)
+    )
+    newest = (
+        select(decisions.c.passage_id, decisions.c.task, func.max(decisions.c.id))
+        .where(decisions.c.passage_id.in_(ids), decisions.c.task == task)
+        .group_by(decisions.c.passage_id, decisions.c.task)
+    )
+    connection.execute(insert(standings).from_select(["passage_id", "task", "decision_id"], newest))

@@ -1,0 +1,29 @@
+"""The workspace's event schema."""
+
+from dataclasses import asdict
+
+from sqlalchemy import Connection, delete, insert, select
+
+from core.schema import Schema, starter_schema, type_from_json
+from db.tables import event_types
+from db.workspace import Workspace
+
+
+def schema_in(connection: Connection) -> Schema:
+    stored = connection.scalars(select(event_types.c.definition).order_by(event_types.c.position))
+    types = tuple(map(type_from_json, stored))
+    return Schema(types) if types else starter_schema()
+
+
+def load_schema(workspace: Workspace) -> Schema:
+    with workspace.reading() as connection:
+        return schema_in(connection)
+
+
+def store_schema(connection: Connection, schema: Schema) -> None:
+    rows = [
+        {"key": one.key, "position": position, "definition": asdict(one)}
+        for position, one in enumerate(schema.types)
+    ]
+    connection.execute(delete(event_types))
+    connection.execute(insert(event_types), rows)
