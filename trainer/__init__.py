@@ -1,0 +1,1 @@
+"""The background process: jobs, recipes, the training loop and the promotion gate."""

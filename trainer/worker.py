@@ -1,0 +1,106 @@
+"""Take jobs from the table and run them, one trainer to a workspace."""
+
+import logging
+import time
+from pathlib import Path
+
+from filelock import FileLock
+
+from core.labels import Task
+from core.messages import FinSieveError, Message
+from db import jobs
+from db.jobs import Job, Kind, State
+from db.workspace import Workspace
+from trainer.suggesting import Suggester
+
+_POLL_SECONDS = 0.05
+_REPORT_SECONDS = 0.3
+_log = logging.getLogger("trainer")
+
+
+class CancelledError(BaseException):
+    """Not an `Exception`, so that no library on the way up takes it for a fault of its own."""
+
+
+class Worker:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.suggester = Suggester(workspace)
+
+    def run_next(self, kind: Kind) -> bool:
+        job = jobs.claim_next(self.workspace, kind)
+        if job is None:
+            return False
+        try:
+            state, message = State.DONE, self._run(job)
+        except CancelledError:
+            state, message = State.CANCELLED, Message("Cancelled.")
+        except FinSieveError as error:
+            state, message = State.FAILED, error.message
+        except Exception as error:
+            _log.exception("job %d", job.id)
+            state = State.FAILED
+            message = Message(
+                "The job failed: {reason}. The details are in {log}.",
+                reason=f"{type(error).__name__}: {error}".splitlines()[0],
+                log=str(self.workspace.logs / "trainer.log"),
+            )
+        _log.info("job %d (%s) %s: %s", job.id, job.kind, state, message)
+        jobs.finish(self.workspace, job.id, state, message)
+        return True
+
+    def _run(self, job: Job) -> Message:
+        reporter = _Reporter(self, job)
+        if job.kind == Kind.SUGGEST:
+            return self.suggester.run(reporter)
+        from trainer.retraining import retrain  # imports torch, which suggesting does not need
+
+        options = dict(job.options)
+        task = Task(options.pop("task"))
+        return retrain(self.workspace, task, progress=reporter, on_epoch=reporter.plot, **options)
+
+
+class _Reporter:
+    """A job's `Progress`: it records the time left, and is where the job can be cancelled."""
+
+    def __init__(self, worker: Worker, job: Job) -> None:
+        self._worker, self._job = worker, job
+        self._curve: list[dict[str, float]] = []
+        self._stage = ""
+        self._began = self._done_then = self._reported = 0.0
+
+    def __call__(self, stage: Message, done: float, total: float) -> None:
+        now, workspace = time.monotonic(), self._worker.workspace
+        if stage.template != self._stage or done < self._done_then:
+            self._stage, self._began, self._done_then = stage.template, now, done
+        elif now - self._reported < _REPORT_SECONDS:
+            return
+        if jobs.get_job(workspace, self._job.id).cancel_requested:
+            raise CancelledError
+        gained = done - self._done_then
+        jobs.update_job(
+            workspace,
+            self._job.id,
+            message=stage,
+            fraction=min(done / total, 1) if total else None,
+            seconds_left=(total - done) * (now - self._began) / gained if gained else None,
+        )
+        # New text gets its suggestions between two training steps, not after the last.
+        if self._job.kind == Kind.TRAIN and self._worker.run_next(Kind.SUGGEST):
+            self._began += time.monotonic() - now
+        self._reported = time.monotonic()
+
+    def plot(self, point: dict[str, float]) -> None:
+        self._curve.append(point)
+        jobs.update_job(self._worker.workspace, self._job.id, curve=self._curve)
+
+
+def work(folder: Path) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    _log.setLevel(logging.INFO)
+    with FileLock(folder / "trainer.lock"):
+        worker = Worker(Workspace(folder))
+        jobs.recover_interrupted(worker.workspace)
+        while True:
+            if not (worker.run_next(Kind.SUGGEST) or worker.run_next(Kind.TRAIN)):
+                time.sleep(_POLL_SECONDS)
