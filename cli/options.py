@@ -1,0 +1,64 @@
+"""Options that several commands share."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.labels import Task
+from core.storage import default_workspace
+
+if TYPE_CHECKING:
+    from db.workspace import Workspace
+
+
+def _choose_workspace(folder: Path | None) -> Path | None:
+    """Through the environment, the choice holds before or after the command, and in the app."""
+    if folder:
+        os.environ["FINSIEVE_WORKSPACE"] = str(folder.expanduser().resolve())
+    return folder
+
+
+WorkspaceOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        callback=_choose_workspace,
+        help="The workspace. Default: FINSIEVE_WORKSPACE, else your user data folder.",
+    ),
+]
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)]
+FormatOption = Annotated[
+    str, typer.Option("--format", metavar="F", help="A format; a wrong name lists them all.")
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="OUT", help="Default: standard output.")
+]
+CoversOption = Annotated[
+    str,
+    typer.Option(
+        metavar="TYPE,...",
+        help="The event types that the file was checked for. Default: those that occur in it.",
+    ),
+]
+TextColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="C", help="The column that holds the text. Repeat it to join columns."),
+]
+TaskOption = Annotated[
+    Task | None,
+    typer.Option(help="What a submission-csv is for. Default: numerals for finnum input only."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def listed(names: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in re.split("[,，]", names) if name.strip())
+
+
+def opened() -> "Workspace":
+    from db.opening import open_workspace
+
+    return open_workspace(default_workspace())

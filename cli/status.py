@@ -1,0 +1,61 @@
+"""`finsieve status` and `finsieve settings`."""
+
+import json
+import re
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from cli.options import JsonOption, WorkspaceOption, opened
+from core.messages import FinSieveError
+
+
+def status(as_json: JsonOption = False, workspace: WorkspaceOption = None) -> None:
+    """Show what the workspace holds, its active models and its open jobs."""
+    from db.jobs import open_jobs
+    from db.models import active_versions
+    from db.summary import summarise
+
+    store = opened()
+    summary, active, jobs = summarise(store), active_versions(store), open_jobs(store)
+    if as_json:
+        report = {"workspace": str(store.folder), **asdict(summary)}
+        for task, version in active.items():
+            report["tasks"][task]["model"] = {"id": version.id, "recipe": version.recipe}
+        report["jobs"] = [
+            {
+                name: getattr(job, name)
+                for name in ("id", "kind", "state", "fraction", "seconds_left")
+            }
+            for job in jobs
+        ]
+        print(json.dumps(report, ensure_ascii=False))
+        return
+    print(f"Workspace: {store.folder}")
+    print(f"{summary.documents} documents, {summary.passages} passages")
+    for task, counts in summary.tasks.items():
+        print(
+            f"{task}: {counts.suggested} passages read by a model, {counts.reviewed} reviewed;"
+            f" model {active[task].id} ({active[task].recipe}) is active"
+        )
+    for job in jobs:
+        print(f"job {job.id}: {job.kind}, {job.state}. {job.message or ''}".rstrip())
+
+
+def settings(
+    currency: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", help="What a bare 元 is, such as TWD; `none` to unset."),
+    ] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Show the workspace's settings, or change them."""
+    from db.settings import change_settings, load_settings
+
+    store = opened()
+    if currency is not None:
+        if not re.fullmatch("[A-Za-z]{3}|none", currency):
+            raise FinSieveError("A currency is a three-letter code such as CNY, TWD or HKD.")
+        change_settings(store, currency=None if currency == "none" else currency.upper())
+    print(json.dumps(asdict(load_settings(store))))

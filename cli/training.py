@@ -1,0 +1,71 @@
+"""`finsieve suggest` and `finsieve train`: jobs for the trainer, waited for."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from cli.options import WorkspaceOption, opened
+from cli.terminal import progress_shown, say
+from core.labels import Task
+from core.messages import Message
+
+if TYPE_CHECKING:
+    from db.workspace import Workspace
+
+
+def _wait_for(workspace: "Workspace", job_id: int) -> None:
+    from db import jobs
+    from trainer.launch import trainer_running
+
+    with trainer_running(workspace), progress_shown() as progress:
+        try:
+            while (job := jobs.get_job(workspace, job_id)).is_open:
+                stage = job.message or Message("Waiting for the trainer")
+                progress(stage, job.fraction or 0, job.fraction is not None)
+                time.sleep(0.1)
+        except KeyboardInterrupt:
+            jobs.cancel(workspace, job_id)
+            raise
+    if job.state != jobs.State.DONE:
+        say(str(job.message))
+        raise typer.Exit(1)
+    print(job.message)
+
+
+def suggest(workspace: WorkspaceOption = None) -> None:
+    """Make suggestions for stored passages. No decision is changed."""
+    from db.jobs import request_suggestions
+
+    store = opened()
+    _wait_for(store, request_suggestions(store))
+
+
+def train(
+    task: Task,
+    recipe: Annotated[Literal["quick"], typer.Option()] = "quick",
+    encoder: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A hub name or a folder. Implies --from-scratch."),
+    ] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Start from the bare encoder.")
+    ] = False,
+    activate: Annotated[
+        bool, typer.Option("--activate", help="Activate the result whatever it scores.")
+    ] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Retrain on the workspace's labels, and activate the result if it is no worse."""
+    from db.jobs import request_training
+
+    store = opened()
+    # The trainer may have been started in another folder.
+    encoders = [
+        str(Path(name).resolve()) if Path(name).is_dir() else name for name in encoder or ()
+    ]
+    job_id = request_training(
+        store, task, recipe=recipe, encoders=encoders, from_scratch=from_scratch, activate=activate
+    )
+    _wait_for(store, job_id)

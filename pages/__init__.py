@@ -1,0 +1,1 @@
+"""One Streamlit page a file. What several pages share is in `parts`."""

@@ -1,0 +1,1 @@
+"""Widgets and server routes that the pages are built from."""

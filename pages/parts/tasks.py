@@ -1,0 +1,25 @@
+"""Choose between the two tasks."""
+
+import streamlit as st
+
+from core.labels import Task
+from core.messages import Message
+from pages.parts.language import plain, say
+
+TASK_NAMES = {Task.EVENTS: Message("Events"), Task.NUMERALS: Message("Numerals")}
+
+
+def task_picker() -> Task:
+    """The choice follows the user from page to page."""
+    names = {task: plain(name) for task, name in TASK_NAMES.items()}
+    chosen = st.segmented_control(
+        say("Task"),
+        list(Task),
+        format_func=names.__getitem__,
+        default=Task.EVENTS,
+        required=True,
+        key="task",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    return Task(chosen)

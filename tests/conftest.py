@@ -1,0 +1,63 @@
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from core.labels import Task
+from db.models import activate_in, register
+from db.opening import open_workspace
+from tests.support.running import ROOT
+from tests.support.tiny import build_models
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_graphs(pytestconfig):
+    """Tests leave the user's own cache alone."""
+    os.environ["FINSIEVE_CACHE"] = str(pytestconfig.cache.mkdir("graphs"))
+
+
+@pytest.fixture(autouse=True)
+def workspace_folder(tmp_path, monkeypatch):
+    """Every command that a test runs uses this workspace."""
+    monkeypatch.setenv("FINSIEVE_WORKSPACE", str(tmp_path / "workspace"))
+    return tmp_path / "workspace"
+
+
+@pytest.fixture(scope="session")
+def tiny(pytestconfig):
+    """A folder with a tiny encoder/ and events/ and numerals/ models, kept between runs."""
+    sources = [ROOT / "tests/support/tiny.py", *sorted(ROOT.glob("core/models/networks/*.py"))]
+    key = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    folder = pytestconfig.cache.mkdir(f"tiny-{key}")
+    with FileLock(folder / "lock"):
+        if not (folder / "built").exists():
+            build_models(folder)
+            (folder / "built").touch()
+    return folder
+
+
+@pytest.fixture
+def workspace(workspace_folder, tiny):
+    """An empty workspace in which the tiny models are active, as versions 3 and 4."""
+    opened = open_workspace(workspace_folder)
+    for task in Task:
+        shutil.copytree(tiny / task, opened.models / f"{task}-tiny")
+        with opened.writing() as connection:
+            activate_in(connection, register(connection, task, "quick", f"{task}-tiny", {}))
+    yield opened
+    opened.engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = Path(os.environ.get("FINSIEVE_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the public corpora are not here; set FINSIEVE_DATA")
+    return folder
