@@ -56,7 +56,7 @@ def stale_passages(workspace: Workspace, versions: Mapping[Task, int]) -> list[i
 
 def pending_passages(workspace: Workspace, ids: Sequence[int]) -> list[Pending]:
     query = (
-        select(passages.c["id", "start", "text", "tabular"], documents.c.targets)
+        select(passages, documents.c.targets)
         .join_from(passages, documents)
         .where(passages.c.id.in_(ids))
     )
