@@ -50,6 +50,23 @@ def _competition(connection: Connection) -> Task:
     return Task.NUMERALS if has_any and not has_others else Task.EVENTS
 
 
+def layout_in(
+    workspace: Workspace,
+    connection: Connection,
+    *,
+    task: Task | None = None,
+    submission: bool = False,
+) -> Layout:
+    named = connection.scalars(select(imports.c["columns"]).order_by(imports.c.id))
+    return Layout(
+        schema=schema_in(connection),
+        task=task or _competition(connection),
+        submission=submission,
+        columns=list(dict.fromkeys(name for names in named for name in names)),
+        currency=load_settings(workspace).currency,
+    )
+
+
 def export(
     workspace: Workspace,
     format_name: str,
@@ -62,14 +79,7 @@ def export(
     """Write one snapshot of the workspace, whole or not at all."""
     chosen = format_named(format_name)
     with workspace.reading() as connection:
-        named = connection.scalars(select(imports.c["columns"]).order_by(imports.c.id))
-        layout = Layout(
-            schema=schema_in(connection),
-            task=task or _competition(connection),
-            submission=submission,
-            columns=list(dict.fromkeys(name for names in named for name in names)),
-            currency=load_settings(workspace).currency,
-        )
+        layout = layout_in(workspace, connection, task=task, submission=submission)
         stored = stored_documents(
             connection,
             layout.schema,
