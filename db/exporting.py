@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, Row, exists, func, select
 
 from core.documents import Document, Passage, Target
 from core.formats.result_tables import Layout
@@ -14,18 +15,32 @@ from core.spans import Span
 from db.event_types import schema_in
 from db.settings import load_settings
 from db.states import states_where
-from db.tables import documents, imports, passages
+from db.submissions import check_complete, checked
+from db.tables import decisions, documents, imports, passages
 from db.workspace import Workspace
 
-_BATCH = 1000
+_BATCH_CHARACTERS = 50_000
+
+
+def _batches(connection: Connection) -> Iterator[list[Row[Any]]]:
+    """By length, since a document may be a sentence or an annual report."""
+    batch: list[Row[Any]] = []
+    size = 0
+    for row in connection.execute(select(documents).order_by(documents.c.id)).yield_per(20):
+        batch.append(row)
+        size += len(row.text) + 1
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def stored_documents(
     connection: Connection, schema: Schema, tasks: Sequence[Task], *, with_suggestions: bool
 ) -> Iterator[Document]:
     """Every document, in the order of import."""
-    query = select(documents).order_by(documents.c.id)
-    for rows in connection.execute(query).partitions(_BATCH):
+    for rows in _batches(connection):
         found: dict[int, dict[int, Passage]] = {row.id: {} for row in rows}
         within = passages.c.document_id.between(rows[0].id, rows[-1].id)
         for task in tasks:
@@ -36,11 +51,16 @@ def stored_documents(
                     state.with_suggestions(schema) if with_suggestions else state.decided
                 )
         for row in rows:
-            targets = [
-                Target(number, Span(*span), rest) for number, span, rest in row.targets or ()
-            ]
-            own_passages = list(found[row.id].values())
-            yield Document(row.record_id, row.text, row.source, own_passages, row.columns, targets)
+            yield Document(
+                row.record_id,
+                row.text,
+                row.source,
+                list(found[row.id].values()),
+                row.columns,
+                [Target(number, Span(*span), rest) for number, span, rest in row.targets or ()],
+                row.company,
+                row.date,
+            )
 
 
 def _competition(connection: Connection) -> Task:
@@ -64,7 +84,20 @@ def layout_in(
         submission=submission,
         columns=list(dict.fromkeys(name for names in named for name in names)),
         currency=load_settings(workspace).currency,
+        revision=connection.scalar(select(func.max(decisions.c.id))) or 0,
     )
+
+
+def _submitted(connection: Connection, schema: Schema, task: Task) -> Iterator[Document]:
+    check_complete(connection, task)
+    return checked(stored_documents(connection, schema, [task], with_suggestions=True), task)
+
+
+def check_submission(workspace: Workspace, task: Task) -> None:
+    """Raise the fault for which a submission would be refused, if there is one."""
+    with workspace.reading() as connection:
+        for _ in _submitted(connection, schema_in(connection), task):
+            pass
 
 
 def export(
@@ -78,12 +111,14 @@ def export(
 ) -> None:
     """Write one snapshot of the workspace, whole or not at all."""
     chosen = format_named(format_name)
+    workspace.refuse_own_file(path)
     with workspace.reading() as connection:
         layout = layout_in(workspace, connection, task=task, submission=submission)
-        stored = stored_documents(
-            connection,
-            layout.schema,
-            chosen.tasks_for(layout),
-            with_suggestions=with_suggestions or submission,
-        )
+        tasks = chosen.tasks_for(layout)
+        if submission and chosen.competition:
+            stored = _submitted(connection, layout.schema, tasks[0])
+        else:
+            stored = stored_documents(
+                connection, layout.schema, tasks, with_suggestions=with_suggestions or submission
+            )
         write_file(chosen, stored, layout, path)

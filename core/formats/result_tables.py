@@ -1,20 +1,26 @@
-"""Results as rows of cells. Each function yields its header first."""
+"""Results as rows of typed cells. The first row of each table is its header."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from core.documents import Document, Passage
+from core.documents import Document, Passage, content_id
 from core.formats.ccks import events_json
 from core.formats.finnum import answered_rows
-from core.labels import TRIGGER, Argument, Event, Label, Status, Task
+from core.formats.refs import Ref
+from core.labels import TRIGGER, Argument, Event, Label, Numeral, Status, Task
 from core.numerals.subjects import metric_and_period
 from core.numerals.values import Value, argument_value, numeral_value
 from core.schema import Role, Schema, ValueKind
 
 Cell = str | int | float | Decimal | None
 Rows = Iterator[Sequence[Cell]]
+
+EVENT_COLUMNS = ("id", "event_id", "event_type", TRIGGER)
+MENTION_COLUMNS = (*EVENT_COLUMNS[:3], "role", "word", "start", "end")
+NUMERAL_COLUMNS = ("id", "target_numeral", "offset", "category", "claim")
+_READINGS = ("value", "unit", "confidence", "status")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,33 +32,36 @@ class Layout:
     submission: bool = False
     columns: Sequence[str] = ()  # imported columns, which follow the format's own
     currency: str | None = None  # of a bare 元
+    revision: int = 0  # the workspace's newest decision
 
 
-def _confidence(label: Label, confidence: float | None) -> float | None:
+def confidence_of(label: Label, confidence: float | None) -> float | None:
     """A person's own correction or addition has no confidence."""
     return confidence if label.status in (Status.SUGGESTED, Status.ACCEPTED, Status.BULK) else None
 
 
-def _origin(document: Document, passage: Passage, layout: Layout) -> list[Cell]:
+def origin_cells(document: Document, passage: Passage, layout: Layout) -> list[Cell]:
     given = (document.columns.get(name) for name in layout.columns)
     imported = [
-        json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell
+        json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict | bool) else cell
         for cell in given
     ]
     return [passage.span.of(document.text), document.source, passage.page, *imported]
 
 
-def _header(own: Iterable[str], layout: Layout) -> list[str]:
-    names = [*own, "sentence", "source", "page"]
-    return [*names, *(f"{name} (imported)" if name in names else name for name in layout.columns)]
+def header(before: Iterable[str], layout: Layout, after: Sequence[str] = ()) -> list[str]:
+    """The headings of `origin_cells`, between a table's own. None is used twice."""
+    names = [*before, "sentence", "source", "page"]
+    taken = {name.casefold() for name in (*names, *after)}
+    imported = [f"{one} (imported)" if one.casefold() in taken else one for one in layout.columns]
+    return [*names, *imported, *after]
 
 
-def _events(documents: Iterable[Document]) -> Iterator[tuple[Document, Passage, int, Event]]:
+def numbered_events(document: Document) -> Iterator[tuple[int, tuple[Passage, Event]]]:
     """Events are numbered from 1 within their document."""
-    for document in documents:
-        found = [(p, e) for p in document.passages for e in p.labelling(Task.EVENTS).events]
-        for number, (passage, event) in enumerate(found, 1):
-            yield document, passage, number, event
+    return enumerate(
+        ((p, e) for p in document.passages for e in p.labelling(Task.EVENTS).events), 1
+    )
 
 
 def role_value(text: str, argument: Argument, role: Role, currency: str | None) -> Value | None:
@@ -61,62 +70,81 @@ def role_value(text: str, argument: Argument, role: Role, currency: str | None) 
     return argument_value(text, argument.span, role.holds.value, currency=currency)
 
 
+def role_words(text: str, event: Event) -> dict[str, str]:
+    """By role key. A name that is said twice is listed once."""
+    words: dict[str, dict[str, None]] = {}
+    for argument in event.arguments:
+        words.setdefault(argument.role, {})[argument.span.of(text)] = None
+    return {role: "; ".join(own) for role, own in words.items()}
+
+
 def _value_cells(value: Value | None) -> tuple[Cell, Cell, Cell]:
     return (value.value, value.unit, value.end) if value else (None, None, None)
 
 
 def mention_rows(documents: Iterable[Document], layout: Layout) -> Rows:
-    own = "id,event_id,event_type,role,word,start,end,value,unit,confidence,status,value_end"
-    yield _header(own.split(","), layout)
-    for document, passage, number, event in _events(documents):
-        event_type, origin = layout.schema.by_key[event.type], _origin(document, passage, layout)
-        for mention in event.mentions:
-            role = event_type.by_key.get(mention.role)
-            value, unit, end = _value_cells(
-                role_value(document.text, mention, role, layout.currency) if role else None
-            )
-            yield [
-                *(document.id, number, event_type.name, role.name if role else TRIGGER),
-                *(mention.span.of(document.text), *mention.span, value, unit),
-                *(_confidence(event, mention.confidence), event.status, end, *origin),
-            ]
+    yield header([*MENTION_COLUMNS, *_READINGS, "value_end"], layout, ["ref"])
+    for document in documents:
+        text, key = document.text, content_id(document.id, document.text)
+        for number, (passage, event) in numbered_events(document):
+            event_type = layout.schema.by_key[event.type]
+            ref = str(Ref.to(event, key, layout.revision))
+            origin = origin_cells(document, passage, layout)
+            for mention in event.mentions:
+                role = event_type.by_key.get(mention.role)
+                value, unit, end = _value_cells(
+                    role_value(text, mention, role, layout.currency) if role else None
+                )
+                yield [
+                    *(document.id, number, event_type.name, role.name if role else TRIGGER),
+                    *(mention.span.of(text), *mention.span, value, unit),
+                    *(confidence_of(event, mention.confidence), event.status, end, *origin, ref),
+                ]
 
 
 def event_rows(documents: Iterable[Document], layout: Layout) -> Rows:
     roles = list(dict.fromkeys(role.name for one in layout.schema.types for role in one.roles))
-    own = ["id", "event_id", "event_type", TRIGGER, *roles]
-    yield [*_header(own, layout), "confidence", "status"]
-    for document, passage, number, event in _events(documents):
-        event_type = layout.schema.by_key[event.type]
-        words: dict[str, dict[str, None]] = {}  # a name that is said twice is listed once
-        for argument in event.arguments:
-            name = event_type.by_key[argument.role].name
-            words.setdefault(name, {})[argument.span.of(document.text)] = None
-        yield [
-            *(document.id, number, event_type.name, event.trigger.of(document.text)),
-            *("; ".join(words.get(role, ())) for role in roles),
-            *_origin(document, passage, layout),
-            *(_confidence(event, event.confidence), event.status),
-        ]
+    yield header([*EVENT_COLUMNS, *roles], layout, ["confidence", "status"])
+    for document in documents:
+        for number, (passage, event) in numbered_events(document):
+            event_type = layout.schema.by_key[event.type]
+            by_key = role_words(document.text, event)
+            words = {event_type.by_key[key].name: word for key, word in by_key.items()}
+            yield [
+                *(document.id, number, event_type.name, event.trigger.of(document.text)),
+                *map(words.get, roles),
+                *origin_cells(document, passage, layout),
+                *(confidence_of(event, event.confidence), event.status),
+            ]
+
+
+def numeral_header(layout: Layout, *after: str) -> list[str]:
+    return header([*NUMERAL_COLUMNS, *_READINGS, "metric", "period"], layout, ["value_end", *after])
+
+
+def numeral_cells(document: Document, layout: Layout) -> Iterator[tuple[Numeral, list[Cell]]]:
+    text = document.text
+    for passage in document.passages:
+        origin = origin_cells(document, passage, layout)
+        for one in passage.labelling(Task.NUMERALS).numerals:
+            value, unit, end = _value_cells(
+                numeral_value(text, one.span, category=one.category, currency=layout.currency)
+            )
+            cells: list[Cell] = [
+                *(document.id, one.span.of(text), one.span.start, one.category, int(one.claim)),
+                *(value, unit, confidence_of(one, one.confidence), one.status),
+                *(metric_and_period(text, one.span) if one.claim else (None, None)),
+                *(*origin, end),
+            ]
+            yield one, cells
 
 
 def numeral_rows(documents: Iterable[Document], layout: Layout) -> Rows:
-    own = "id,target_numeral,offset,category,claim,value,unit,confidence,status,metric,period"
-    yield [*_header(own.split(","), layout), "value_end"]
+    yield numeral_header(layout, "ref")
     for document in documents:
-        text = document.text
-        for passage in document.passages:
-            origin = _origin(document, passage, layout)
-            for one in passage.labelling(Task.NUMERALS).numerals:
-                value, unit, end = _value_cells(
-                    numeral_value(text, one.span, category=one.category, currency=layout.currency)
-                )
-                yield [
-                    *(document.id, one.span.of(text), one.span.start, one.category, int(one.claim)),
-                    *(value, unit, _confidence(one, one.confidence), one.status),
-                    *(metric_and_period(text, one.span) if one.claim else ("", "")),
-                    *(*origin, end),
-                ]
+        key = content_id(document.id, document.text)
+        for one, cells in numeral_cells(document, layout):
+            yield [*cells, str(Ref.to(one, key, layout.revision))]
 
 
 def submission_rows(documents: Iterable[Document], layout: Layout) -> Rows:

@@ -21,7 +21,7 @@ from core.formats.result_tables import (
 )
 from core.labels import Task
 from core.messages import FinSieveError, Message
-from core.storage import written_whole
+from core.storage import write_faults_named, written_whole
 
 Writer = Callable[[Iterable[Document], Layout, Path], None]
 
@@ -33,6 +33,11 @@ def _csv_cell(cell: Cell) -> Cell:
     if isinstance(cell, str):
         return "'" + cell if _FORMULA.match(cell) else cell
     return format(cell, "f") if isinstance(cell, Decimal) else cell
+
+
+def unescaped(cell: str) -> str:
+    """A cell of ours that has come back, without the apostrophe that guarded it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
 def _as_csv(rows: Callable[[Iterable[Document], Layout], Rows]) -> Writer:
@@ -51,12 +56,20 @@ def _as_lines(lines: Callable[[Iterable[Document], Layout], Iterator[str]]) -> W
     return write
 
 
+def _as_workbook(documents: Iterable[Document], layout: Layout, path: Path) -> None:
+    from core.formats.workbook import write_workbook  # the other formats need not load XlsxWriter
+
+    write_workbook(documents, layout, path)
+
+
 @dataclass(frozen=True)
 class Format:
     suffix: str
     tasks: tuple[Task, ...]  # empty if the layout's task decides
     description: Message
     write: Writer
+    competition: bool = False  # it can be a submission
+    lists_documents: bool = False  # with or without labels
 
     def tasks_for(self, layout: Layout) -> tuple[Task, ...]:
         return self.tasks or (layout.task,)
@@ -66,20 +79,31 @@ FORMATS = {
     "events-table": Format(
         ".csv", (Task.EVENTS,), Message("A row per event, a column per role"), _as_csv(event_rows)
     ),
+    "xlsx": Format(
+        ".xlsx",
+        (Task.EVENTS, Task.NUMERALS),
+        Message("An Excel workbook: a sheet per event type, and one for numerals"),
+        _as_workbook,
+    ),
     "events-csv": Format(
         ".csv",
         (Task.EVENTS,),
-        Message("A row per trigger or argument, with offsets and values"),
+        Message("A row per trigger or argument, with values. Edit it and import it again"),
         _as_csv(mention_rows),
     ),
     "numerals-csv": Format(
         ".csv",
         (Task.NUMERALS,),
-        Message("A row per numeral, with value, metric and period"),
+        Message("A row per numeral, with value, metric and period. Edit it and import it again"),
         _as_csv(numeral_rows),
     ),
     "submission-csv": Format(
-        ".csv", (), Message("A competition entry: a row per input record"), _as_csv(submission_rows)
+        ".csv",
+        (),
+        Message("A competition entry: a row per input record"),
+        _as_csv(submission_rows),
+        competition=True,
+        lists_documents=True,
     ),
     "ccks": Format(
         ".jsonl",
@@ -88,12 +112,15 @@ FORMATS = {
         _as_lines(
             lambda docs, layout: ccks_lines(docs, layout.schema, submission=layout.submission)
         ),
+        competition=True,
+        lists_documents=True,
     ),
     "finnum": Format(
         ".json",
         (Task.NUMERALS,),
         Message("FinNum-3 JSON, which can be imported again"),
         _as_lines(lambda docs, layout: finnum_lines(docs, submission=layout.submission)),
+        competition=True,
     ),
 }
 
@@ -107,10 +134,5 @@ def format_named(name: str) -> Format:
 
 
 def write_file(chosen: Format, documents: Iterable[Document], layout: Layout, path: Path) -> None:
-    try:
-        with written_whole(path) as draft:
-            chosen.write(documents, layout, draft)
-    except OSError as error:
-        raise FinSieveError(
-            "{file} cannot be written: {reason}.", file=str(path), reason=error.strerror
-        ) from error
+    with write_faults_named(path), written_whole(path) as draft:
+        chosen.write(documents, layout, draft)

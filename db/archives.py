@@ -1,0 +1,135 @@
+"""Backup files: a zip of the database, the models, and any import that is still loading.
+
+These functions take a workspace's folder, since a backup precedes the migration that opens it.
+"""
+
+import json
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+from filelock import FileLock
+
+from core.storage import DATABASE, drafted, remove, write_faults_named, written_whole
+
+BACKUPS = "backups"
+INCOMING = "incoming"
+MODELS = "models"
+MANIFEST = "finsieve-backup.json"
+FORMAT = 1
+_STAMP = "%Y-%m-%d-%H%M%S-%f"
+
+
+class Occasion(StrEnum):
+    """Why a backup was made in the workspace's own backups folder."""
+
+    DAILY = "daily"
+    UPGRADE = "before-upgrade"
+    RESTORE = "before-restore"
+    DELETION = "before-deletion"
+    MANUAL = "manual"
+
+
+_KEPT = {Occasion.DAILY: 7, Occasion.UPGRADE: 3, Occasion.RESTORE: 3, Occasion.DELETION: 3}
+
+
+@dataclass(frozen=True)
+class Backup:
+    path: Path
+    made: datetime  # in local time
+    occasion: Occasion
+
+
+def list_backups(folder: Path) -> list[Backup]:
+    """Newest first. Files under other names are the user's own, and are left alone."""
+    found = []
+    for path in (folder / BACKUPS).glob("*.zip"):
+        stamp, _, occasion = path.stem.partition("_")
+        with suppress(ValueError):
+            found.append(Backup(path, datetime.strptime(stamp, _STAMP), Occasion(occasion)))
+    return sorted(found, key=lambda one: one.made, reverse=True)
+
+
+def keep_backup(folder: Path, occasion: Occasion) -> Path:
+    """Add a backup to the workspace's own, and drop the oldest automatic ones.
+
+    Automatic backups share one copy of each model, in backups/models.
+    """
+    path = folder / BACKUPS / f"{datetime.now():{_STAMP}}_{occasion}.zip"
+    if occasion is Occasion.MANUAL:
+        write_archive(folder, path)
+        return path
+    with FileLock(folder / "backup.lock"):
+        write_archive(folder, path, shared_models=folder / BACKUPS / MODELS)
+        same = [one.path for one in list_backups(folder) if one.occasion is occasion]
+        for old in [one for one in same if one != path][_KEPT[occasion] - 1 :]:
+            remove(old)
+        _prune_models(folder / BACKUPS)
+    return path
+
+
+def _prune_models(backups: Path) -> None:
+    wanted = set()
+    for path in backups.glob("*.zip"):
+        with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            wanted.update(json.loads(archive.read(MANIFEST))["models"])
+    for model in model_folders(backups):
+        if model.name not in wanted:
+            # Renamed first, so that a kill cannot leave half a model under its name.
+            with drafted(model) as draft:
+                model.rename(draft)
+
+
+def model_folders(folder: Path) -> list[Path]:
+    return sorted(path for path in (folder / MODELS).glob("[!.]*") if path.is_dir())
+
+
+def copy_model(model: Path, store: Path) -> None:
+    """A model's folder never changes, so one of the same name is the same model."""
+    store.mkdir(exist_ok=True)
+    if not (store / model.name).exists():
+        with written_whole(store / model.name) as draft:
+            shutil.copytree(model, draft)
+
+
+def write_archive(folder: Path, path: Path, *, shared_models: Path | None = None) -> None:
+    """Safe while others use the workspace."""
+    with (
+        write_faults_named(path),
+        drafted(folder / BACKUPS / DATABASE) as snapshot,
+        written_whole(path) as draft,
+        zipfile.ZipFile(
+            draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive,
+    ):
+        # Listed on both sides of the snapshot, since an import may begin or end meanwhile.
+        _add_incoming(archive, folder)
+        with (
+            closing(sqlite3.connect(folder / DATABASE, timeout=60)) as live,
+            closing(sqlite3.connect(snapshot)) as copy,
+        ):
+            copy.execute("PRAGMA journal_mode = OFF")
+            live.backup(copy)
+        _add_incoming(archive, folder)
+        archive.write(snapshot, DATABASE)
+        models = model_folders(folder)
+        for model in models:
+            if shared_models:
+                copy_model(model, shared_models)
+            else:
+                for file in sorted(model.rglob("*")):
+                    archive.write(file, file.relative_to(folder))
+        manifest = {"format": FORMAT, "models": [model.name for model in models]}
+        archive.writestr(MANIFEST, json.dumps(manifest))
+
+
+def _add_incoming(archive: zipfile.ZipFile, folder: Path) -> None:
+    for file in (folder / INCOMING).glob("*.jsonl"):
+        if f"{INCOMING}/{file.name}" not in archive.namelist():
+            with suppress(FileNotFoundError):
+                archive.write(file, file.relative_to(folder))
