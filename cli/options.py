@@ -29,7 +29,10 @@ WorkspaceOption = Annotated[
         help="The workspace. Default: FINSIEVE_WORKSPACE, else your user data folder.",
     ),
 ]
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)]
+Files = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", help="Files, folders or zips.", show_default=False),
+]
 FormatOption = Annotated[
     str, typer.Option("--format", metavar="F", help="A format; a wrong name lists them all.")
 ]
@@ -47,6 +50,19 @@ TextColumnOption = Annotated[
     list[str] | None,
     typer.Option(metavar="C", help="The column that holds the text. Repeat it to join columns."),
 ]
+IdColumnOption = Annotated[
+    str | None, typer.Option(metavar="C", help="The column of ids, or `none`. Default: by header.")
+]
+CompanyColumnOption = Annotated[
+    str | None, typer.Option(metavar="C", help="The company's column, or `none`.")
+]
+DateColumnOption = Annotated[
+    str | None, typer.Option(metavar="C", help="The date's column, or `none`.")
+]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Such as utf-8, gb18030 or big5. Default: detected."),
+]
 TaskOption = Annotated[
     Task | None,
     typer.Option(help="What a submission-csv is for. Default: numerals for finnum input only."),
@@ -56,6 +72,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def listed(names: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in re.split("[,，]", names) if name.strip())
+
+
+def column(name: str | None) -> str | None:
+    return "" if name == "none" else name
 
 
 def opened() -> "Workspace":

@@ -8,15 +8,21 @@ from typing import Annotated, Literal
 
 import typer
 
+from cli.data import each_file
 from cli.options import (
+    CompanyColumnOption,
     CoversOption,
+    DateColumnOption,
+    EncodingOption,
     Files,
     FormatOption,
+    IdColumnOption,
     JsonOption,
     OutputOption,
     TaskOption,
     TextColumnOption,
     WorkspaceOption,
+    column,
     listed,
     opened,
 )
@@ -56,21 +62,40 @@ def extract(
     format_name: FormatOption = "events-table",
     output: OutputOption = None,
     text_column: TextColumnOption = None,
+    id_column: IdColumnOption = None,
+    company_column: CompanyColumnOption = None,
+    date_column: DateColumnOption = None,
+    encoding: EncodingOption = None,
     task: TaskOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Turn files into results with the active models. Nothing is stored."""
     from core.formats.reading import read_documents
     from core.formats.result_tables import Layout
-    from core.formats.source import Reading, Source
+    from core.formats.source import Reading
     from core.formats.writing import format_named, write_file
     from core.models.predictor import Predictor
 
     chosen, setup = format_named(format_name), _setup()
-    if output and output.resolve() in [path.resolve() for path in files]:
+    if (
+        output
+        and output.is_file()
+        and any(output.resolve().is_relative_to(path.resolve()) for path in files)
+    ):
         raise FinSieveError("{file} is an input too. Choose another output.", file=str(output))
-    reading = Reading(setup.schema, extend_schema=True, text_columns=tuple(text_column or ()))
-    documents = [one for path in files for one in read_documents(Source.at(path), reading)]
+    reading = Reading(
+        setup.schema,
+        extend_schema=True,
+        text_columns=tuple(text_column or ()),
+        id_column=column(id_column),
+        company_column=column(company_column),
+        date_column=column(date_column),
+        encoding=encoding,
+    )
+    documents: list[Document] = []
+    all_read = each_file(files, lambda source: documents.extend(read_documents(source, reading)))
+    if not documents:
+        raise typer.Exit(1)
     layout = Layout(
         schema=setup.schema,
         task=task or (Task.NUMERALS if all(one.targets for one in documents) else Task.EVENTS),
@@ -92,6 +117,8 @@ def extract(
                 yield from chunk
 
         write_file(chosen, labelled(), layout, path)
+    if not all_read:
+        raise typer.Exit(1)
 
 
 def export(

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from core.labels import Labelling, Task
-from core.passages import split_passages
 from core.spans import Span
 
 _UNLABELLED = Labelling()
@@ -60,13 +59,3 @@ def content_id(*parts: str) -> str:
     """An id for a record that came without one; the same content always gets the same id."""
     # The letter keeps a spreadsheet from reading an id such as 12e345 as a number.
     return "d" + hashlib.blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
-
-
-def prose_document(
-    text: str, *, source: str, record_id: str = "", columns: dict[str, str] | None = None
-) -> Document:
-    columns = columns or {}
-    passages = [Passage(span) for span in split_passages(text)]
-    return Document(
-        record_id or content_id(text, *columns.values()), text, source, passages, columns
-    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from core.documents import Document
 from core.formats.ccks import read_ccks
 from core.formats.finnum import read_finnum
-from core.formats.reading import is_finnum
+from core.formats.reading import labelled_reader
 from core.formats.source import Reading, Source
 from core.labels import Label, Task
 from core.messages import FinSieveError
@@ -21,10 +21,11 @@ class Evaluation:
 
 
 def evaluate(gold_files: Sequence[Source], predicted_file: Source, reading: Reading) -> Evaluation:
-    task = Task.NUMERALS if is_finnum(predicted_file) else Task.EVENTS
+    numerals = labelled_reader(predicted_file, reading) is read_finnum
+    task = Task.NUMERALS if numerals else Task.EVENTS
     gold: list[Document] = []
     for source in gold_files:
-        documents = (read_finnum if is_finnum(source) else read_ccks)(source, reading)
+        documents = (labelled_reader(source, reading) or read_ccks)(source, reading)
         if not any(one.labelling(task).labels or one.labelling(task).covers for one in documents):
             raise FinSieveError(
                 "{file} has no {task} labels to score on.", file=source.name, task=task

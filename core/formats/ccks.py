@@ -6,7 +6,10 @@ from itertools import pairwise
 from typing import Any
 
 from core.documents import Document, Passage, content_id
-from core.formats.fields import check_characters, check_word, field, span_in, status_of
+from core.formats.columns import company_and_date
+from core.formats.fields import check_word, field, span_in, status_of
+from core.formats.json_records import Record, json_records
+from core.formats.limits import PAGES
 from core.formats.source import Reading, Source
 from core.labels import TRIGGER, Argument, Event, Labelling, Status, Task
 from core.messages import FinSieveError
@@ -20,28 +23,32 @@ def read_ccks(
     source: Source, reading: Reading, texts: Mapping[str, str] | None = None
 ) -> list[Document]:
     """`texts`, by id, stands in for the content that a bare submission leaves out."""
+    return ccks_documents(json_records(source, reading), source.name, reading, texts)
+
+
+def ccks_documents(
+    records: Iterable[Record], source: str, reading: Reading, texts: Mapping[str, str] | None = None
+) -> list[Document]:
+    """Other tools' formats are put in this one's shape, and checked here."""
     documents: list[Document] = []
     covered_by_default: list[Passage] = []
-    first_seen: dict[str, tuple[int, str]] = {}
-    # Not splitlines(), which also breaks at separators that JSON allows inside a string.
-    for number, line in enumerate(source.text.split("\n"), 1):
-        if not line.strip():
-            continue
+    text_of: dict[str, str] = {}
+    for place, record in records:
         try:
-            record = _parse(line)
-            document = _document(record, source.name, reading, texts or {})
-            earlier, text = first_seen.setdefault(document.id, (number, document.text))
-            if text != document.text:
+            document = _document(record, source, reading, texts or {})
+            if text_of.setdefault(document.id, document.text) != document.text:
                 raise FinSieveError(
-                    "The id “{id}” is also on line {line}, with other text. Give each its own id.",
+                    "The id “{id}” is on an earlier record, with other text. Give each its own id.",
                     id=document.id,
-                    line=earlier,
                 )
         except FinSieveError as error:
-            raise error.at(source.line(number)) from None
+            raise error.at(place) from None
         documents.append(document)
-        if "events" in record and not {"covers", "passages"} & record.keys():
-            covered_by_default += document.passages if record.get("status") != "unreviewed" else []
+        says_coverage = {"covers", "passages"} & record.keys()
+        labelled = record.get("events") is not None and record.get("status") != "unreviewed"
+        # An open suggestion shows that nobody has finished with the record.
+        if labelled and not says_coverage and not _has_suggestions(record):
+            covered_by_default += document.passages
 
     covers = frozenset(reading.schema.type_named(name).key for name in reading.covers) or frozenset(
         label.kind
@@ -53,19 +60,20 @@ def read_ccks(
     return documents
 
 
-def _parse(line: str) -> dict[str, Any]:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise FinSieveError(
-            "This is not valid JSON ({reason}). Each line must be one whole record.",
-            reason=getattr(error, "msg", type(error).__name__),
-        ) from None
-    if not isinstance(record, dict):
-        raise FinSieveError("Expected an object with “{name}”.", name="content")
-    if "\\ud" in line or "\\uD" in line:
-        check_characters(record)
+def _has_suggestions(record: dict[str, Any]) -> bool:
+    return any(event.get("status") == Status.SUGGESTED for event in record["events"])
+
+
+def from_other_tool(fields: dict[str, Any], text: str, events: list[Any]) -> dict[str, Any]:
+    """A `ccks` record. Events that were added to an unreviewed export are a person's labels."""
+    record = fields | {"content": text, "events": events}
+    if record.get("status") == "unreviewed" and any("status" not in event for event in events):
+        record |= {"status": "partial", "covers": []}
     return record
+
+
+def mention(text: str, span: Span, role: str) -> dict[str, Any]:
+    return {"word": span.of(text), "span": list(span), "role": role}
 
 
 def _document(
@@ -86,19 +94,27 @@ def _document(
         covers = frozenset(_type_key(str(name), [], reading) for name in names)
         own = tuple(event for event in events if span.start <= event.trigger.start < span.end)
         labellings = {Task.EVENTS: Labelling(own, covers)} if own or covers else {}
-        passages.append(Passage(span, labellings))
+        page = part.get("page") if part is not record else None
+        page = page if type(page) is int and 0 < page <= PAGES else None
+        tabular = part is not record and part.get("tabular") is True
+        passages.append(Passage(span, labellings, page, tabular))
     spans = [passage.span for passage in passages]
     if any(one.end > following.start for one, following in pairwise(spans)):
         raise FinSieveError("“passages” must be in order and must not overlap.")
     columns = {name: value for name, value in record.items() if name not in _OWN_FIELDS}
     document = Document(given_id or content_id(text), text, source, passages, columns)
-    if len(document.labelling(Task.EVENTS).labels) != len(events):
+    if columns:
+        document.company, document.date = company_and_date(columns)
+    if events and len(document.labelling(Task.EVENTS).labels) != len(events):
         raise FinSieveError("A trigger lies outside every span in “passages”.")
     return document
 
 
 def _type_key(name: str, roles: Iterable[str], reading: Reading) -> str:
     if reading.extend_schema:
+        roles = list(roles)
+        if not all(one.strip() for one in (name, *roles)):
+            raise FinSieveError("An event type or a role has no name.")
         reading.schema = reading.schema.extended(name, roles)
     return reading.schema.type_named(name).key
 
@@ -113,9 +129,9 @@ def _event(event: Any, text: str, reading: Reading) -> Event:
         named += [(role, one) for role in by_role for one in field(by_role, role, list)]
     key = _type_key(name, (role for role, _ in named if role != TRIGGER), reading)
     triggers, arguments = [], []
-    for role, mention in named:
-        span = span_in(text, field(mention, "span", list))
-        check_word(text, span, field(mention, "word", str))
+    for role, one in named:
+        span = span_in(text, field(one, "span", list))
+        check_word(text, span, field(one, "word", str))
         if role == TRIGGER:
             triggers.append(span)
         else:
@@ -133,13 +149,9 @@ def events_json(document: Document, schema: Schema, *, submission: bool) -> list
     events = []
     for event in document.labelling(Task.EVENTS).events:
         event_type = schema.by_key[event.type]
-        mentions = [
-            {
-                "word": one.span.of(document.text),
-                "span": list(one.span),
-                "role": TRIGGER if one.role == TRIGGER else event_type.by_key[one.role].name,
-            }
-            for one in event.mentions
+        mentions = [mention(document.text, event.trigger, TRIGGER)] + [
+            mention(document.text, one.span, event_type.by_key[one.role].name)
+            for one in event.arguments
         ]
         written: dict[str, Any] = {"type": event_type.name, "mentions": mentions}
         if not submission:
@@ -150,25 +162,33 @@ def events_json(document: Document, schema: Schema, *, submission: bool) -> list
     return events
 
 
-def ccks_lines(documents: Iterable[Document], schema: Schema, *, submission: bool) -> Iterator[str]:
+def ccks_record(document: Document, schema: Schema, *, submission: bool = False) -> dict[str, Any]:
     def names(labelling: Labelling) -> list[str]:
         return [one.name for one in schema.types if one.key in labelling.covers]
 
+    events = events_json(document, schema, submission=submission)
+    record: dict[str, Any] = {"id": document.id, "content": document.text, "events": events}
+    if submission:
+        return record
+    parts = [passage.labelling(Task.EVENTS) for passage in document.passages]
+    decided = [
+        bool(part.covers) or any(one.status is not Status.SUGGESTED for one in part.labels)
+        for part in parts
+    ]
+    status = "unreviewed" if not any(decided) else "reviewed" if all(decided) else "partial"
+    record |= {"status": status, "covers": names(document.labelling(Task.EVENTS))}
+    passages = [
+        {"span": list(passage.span), "covers": names(part)}
+        | ({"page": passage.page} if passage.page else {})
+        | ({"tabular": True} if passage.tabular else {})
+        for passage, part in zip(document.passages, parts, strict=True)
+    ]
+    if passages != [{"span": [0, len(document.text)], "covers": record["covers"]}]:
+        record["passages"] = passages
+    return record | {k: v for k, v in document.columns.items() if k not in _OWN_FIELDS}
+
+
+def ccks_lines(documents: Iterable[Document], schema: Schema, *, submission: bool) -> Iterator[str]:
     for document in documents:
-        events = events_json(document, schema, submission=submission)
-        record: dict[str, Any] = {"id": document.id, "content": document.text, "events": events}
-        if not submission:
-            parts = [passage.labelling(Task.EVENTS) for passage in document.passages]
-            decided = [
-                bool(part.covers) or any(one.status is not Status.SUGGESTED for one in part.labels)
-                for part in parts
-            ]
-            status = "unreviewed" if not any(decided) else "reviewed" if all(decided) else "partial"
-            record |= {"status": status, "covers": names(document.labelling(Task.EVENTS))}
-            if [passage.span for passage in document.passages] != [(0, len(document.text))]:
-                record["passages"] = [
-                    {"span": list(passage.span), "covers": names(part)}
-                    for passage, part in zip(document.passages, parts, strict=True)
-                ]
-            record |= {k: v for k, v in document.columns.items() if k not in _OWN_FIELDS}
+        record = ccks_record(document, schema, submission=submission)
         yield json.dumps(record, ensure_ascii=False) + "\n"

@@ -1,9 +1,9 @@
 """Checks shared by the JSON formats."""
 
-import json
 import re
 from typing import Any, TypeVar
 
+from core.formats.limits import JSON_DEPTH, too_deep
 from core.labels import Status
 from core.messages import FinSieveError, Message
 from core.spans import Span
@@ -61,10 +61,18 @@ def check_word(text: str, span: Span, word: str) -> None:
         )
 
 
-def check_characters(record: Any) -> None:
-    """JSON can spell half of an emoji, which no database or file can then hold."""
-    if half := _HALF_CHARACTER.search(json.dumps(record, ensure_ascii=False)):
-        raise FinSieveError(
-            "{escape} is half of a character, probably a cut-off emoji. Remove it.",
-            escape=ascii(half.group()),
-        )
+def check_characters(value: Any, depth: int = 0) -> None:
+    """JSON can spell half of an emoji, or NUL, which a database or a file cannot then hold."""
+    if depth > JSON_DEPTH:
+        raise too_deep(JSON_DEPTH)
+    if isinstance(value, dict | list):
+        for inner in (*value, *value.values()) if isinstance(value, dict) else value:
+            check_characters(inner, depth + 1)
+    elif isinstance(value, str):
+        if half := _HALF_CHARACTER.search(value):
+            raise FinSieveError(
+                "{escape} is half of a character, probably a cut-off emoji. Remove it.",
+                escape=ascii(half.group()),
+            )
+        if depth and "\0" in value:
+            raise FinSieveError("The text holds a NUL character. Remove it.")

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from core.documents import Document, Passage, Target, content_id
-from core.formats.fields import check_characters, field, status_of
+from core.formats.fields import field, status_of
+from core.formats.json_records import json_records
 from core.formats.source import Reading, Source
 from core.labels import CATEGORIES, Labelling, Numeral, Status, Task
 from core.messages import FinSieveError
@@ -16,23 +17,17 @@ _ANSWERS = ("prediction", "category_prediction", "status", "confidence", "covers
 
 def read_finnum(source: Source, reading: Reading) -> list[Document]:
     """Rows with the same text make one document of one passage."""
-    try:
-        rows = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        fault = FinSieveError("This is not valid JSON ({reason}).", reason=error.msg)
-        raise fault.at(source.line(error.lineno)) from None
     by_text: dict[str, list[tuple[Target, Numeral | None]]] = {}
-    for number, row in enumerate(rows, 1):
+    for number, (place, row) in enumerate(json_records(source, reading), 1):
         try:
             text = field(row, "text", str)
-            check_characters(row)
             span = _target(row, text)
             kept = {name: value for name, value in row.items() if name not in ("text", *_ANSWERS)}
             by_text.setdefault(text, []).append(
                 (Target(number, span, kept), _label(row, span, reading))
             )
         except FinSieveError as error:
-            raise error.at(source.row(number)) from None
+            raise error.at(place) from None
 
     documents = []
     for text, own in by_text.items():

@@ -1,18 +1,22 @@
-"""Tables of text: CSV and TSV, with a document in each row."""
+"""The rows of CSV, TSV and Excel files, and the row that heads them."""
 
 import csv
 import io
 import itertools
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from core.documents import Document, prose_document
-from core.folding import fold
+from core.formats.columns import known_headers, text_columns
+from core.formats.excel import sheets
+from core.formats.limits import check_rows
 from core.formats.source import Reading, Source
-from core.messages import FinSieveError
+from core.messages import FinSieveError, Message
 
-# In order of preference. Headers are folded first, so one spelling serves both scripts.
-_TEXT_HEADERS = ("content", "text", "正文", "内容", "文本", "说明", "body", "sentence", "句子")
-_ID_HEADERS = ("id", "编号")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls")
+TABLES = (".csv", ".tsv", *WORKBOOKS)
 _HEADER_WITHIN = 20  # rows; those above it are titles
 
 Row = tuple[int, list[str]]
@@ -20,12 +24,101 @@ Row = tuple[int, list[str]]
 csv.field_size_limit(2**31 - 1)
 
 
-def _rows(source: Source, delimiter: str, *, strict: bool) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(source.text, newline=""), delimiter=delimiter, strict=strict)
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: Iterator[tuple[Message | str, dict[str, Any]]]  # each with its place in the file
+
+
+def table_rows(source: Source, encoding: str | None = None) -> Iterator[Row]:
+    """The numbered rows, blank ones aside, of a delimited file or a workbook's first sheet."""
+    return next((rows for _, rows in _grids(source, encoding)), iter(()))
+
+
+def tables(source: Source, reading: Reading) -> Iterator[Table]:
+    """One for a delimited file, and one for each sheet of a workbook."""
+    for place, rows in _grids(source, reading.encoding):
+        if top := list(itertools.islice(rows, _HEADER_WITHIN)):
+            at = max(range(len(top)), key=lambda at: _header_merit(top[at][1], reading))
+            header = _named(top[at][1])
+            yield Table(header, _records(top[at][1], itertools.chain(top[at + 1 :], rows), place))
+
+
+def _header_merit(cells: list[str], reading: Reading) -> tuple[bool, int, bool, int]:
+    short = [cell for cell in cells if cell.strip() and len(cell) < 100]
+    wordy = any("。" in cell or "，" in cell for cell in cells)
+    return bool(text_columns(short, reading)), known_headers(short), not wordy, len(short)
+
+
+def _named(cells: Sequence[str]) -> list[str]:
+    """A name of its own for every column, so that none is lost."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(cells, 1):
+        name = cell.strip() or f"column {number}"
+        names[f"{name} ({number})" if name in names else name] = None
+    return list(names)
+
+
+def _records(
+    cells_above: list[str], rows: Iterable[Row], place: Callable[[int], Message]
+) -> Iterator[tuple[Message, dict[str, str]]]:
+    header = _named(cells_above)
+    nameless = {name for name, cell in zip(header, cells_above, strict=False) if not cell.strip()}
+    for number, cells in rows:
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise FinSieveError(
+                "This row has {cells} cells under {columns} headers. Quote text that has a comma.",
+                cells=len(cells),
+                columns=len(header),
+            ).at(place(number))
+        if cells != cells_above:  # downloads that were joined repeat their header
+            pairs = zip(header, itertools.chain(cells, itertools.repeat("")), strict=False)
+            yield (
+                place(number),
+                {name: cell for name, cell in pairs if cell or name not in nameless},
+            )
+
+
+def _grids(
+    source: Source, encoding: str | None
+) -> Iterator[tuple[Callable[[int], Message], Iterator[Row]]]:
+    if source.suffix not in WORKBOOKS:
+        text = source.decoded(encoding).rstrip("\x1a")
+        yield source.line, _delimited(source, text, _delimiter(text))
+        return
+    for name, rows in sheets(source):
+        check_rows(source.name, len(rows))
+        filled = (row for row in enumerate(rows, 1) if any(map(str.strip, row[1])))
+        yield Source(f"{source.name} [{name}]", b"").row, filled
+
+
+def _delimiter(text: str) -> str:
+    """The one that gives most rows the width of a row that could be a header."""
+    if said := re.match(r"sep=([,;\t|])", text):
+        return said[1]
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        reader = csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=delimiter)
+        rows = list(itertools.islice((row for row in reader if any(row)), 5 * _HEADER_WITHIN))
+        widths = Counter(map(len, rows))
+        headers = [row for row in rows[:_HEADER_WITHIN] if max(map(len, row)) < 100]
+        return max(
+            ((known_headers(row), widths[len(row)] * (len(row) > 1)) for row in headers),
+            default=(0, 0),
+        )
+
+    return max(",\t;|", key=merit)
+
+
+def _delimited(source: Source, text: str, delimiter: str) -> Iterator[Row]:
+    lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text))
+    padded = bool(re.match(rf"[^\r\n]*{re.escape(delimiter)} ", text[:1000]))
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=padded)
     line = 1
     try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
+        for count, cells in enumerate(reader):
+            check_rows(source.name, count)
+            if any(map(str.strip, cells)) and not (line == 1 and cells[0].startswith("sep=")):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -33,53 +126,3 @@ def _rows(source: Source, delimiter: str, *, strict: bool) -> Iterator[Row]:
             "A quotation mark is misplaced or never closed ({reason}).", reason=str(error)
         )
         raise fault.at(source.line(line)) from None
-
-
-def _find(names: Sequence[str], header: Sequence[str]) -> list[int]:
-    folded = [fold(cell).strip() for cell in header]
-    return [folded.index(fold(name).strip()) for name in names if fold(name).strip() in folded]
-
-
-def read_csv(source: Source, reading: Reading) -> list[Document]:
-    wanted = reading.text_columns
-    tops = [
-        (delimiter, line, cells)
-        for delimiter in ",\t;"
-        for line, cells in itertools.islice(_rows(source, delimiter, strict=False), _HEADER_WITHIN)
-    ]
-    for delimiter, line, header in sorted(tops, key=lambda top: (top[1], -len(top[2]))):
-        text_columns = _find(wanted, header) if wanted else _find(_TEXT_HEADERS, header)[:1]
-        if len(text_columns) == max(len(wanted), 1):
-            rows = (row for row in _rows(source, delimiter, strict=True) if row[0] > line)
-            return list(_documents(source, header, rows, text_columns))
-    widest = max((cells for *_, cells in tops), key=len, default=[])
-    raise FinSieveError(
-        "{file}: no text column was found among {columns}. Name one (--text-column).",
-        file=source.name,
-        columns=", ".join(cell[:20] for cell in widest),
-    )
-
-
-def _documents(
-    source: Source, header: list[str], rows: Iterator[Row], text_columns: list[int]
-) -> Iterator[Document]:
-    id_columns = _find(_ID_HEADERS, header)[:1]
-    others = {
-        index: name.strip()
-        for index, name in enumerate(header)
-        if name.strip() and index not in (*text_columns, *id_columns)
-    }
-    for line, cells in rows:
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise FinSieveError(
-                "This row has {cells} cells under {columns} headers. Quote text that has a comma.",
-                cells=len(cells),
-                columns=len(header),
-            ).at(source.line(line))
-        cells += [""] * (len(header) - len(cells))
-        yield prose_document(
-            "\n".join(cells[index] for index in text_columns),
-            source=source.name,
-            record_id="".join(cells[index] for index in id_columns),
-            columns={name: cells[index] for index, name in others.items()},
-        )

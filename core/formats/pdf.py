@@ -1,0 +1,117 @@
+"""PDF: drop running headers and footers, rejoin wrapped lines, and mark the rows of tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from core.documents import Document
+from core.formats.pdf_lines import Placed, placed_lines
+from core.formats.prose import Line, prose_document
+from core.formats.source import Reading, Source
+from core.messages import FinSieveError
+from core.wrapping import is_field, is_number, is_tabular, may_continue, must_continue, starts_item
+
+_MARGIN = 0.15  # of the page's height, at its head and its foot
+_PAGE_NUMBER = re.compile(r"[-—–\s]*\d{1,3}[-—–\s]*|第\s*\d+\s*[页頁].{0,12}|\d{1,3}\s*/\s*\d{1,3}")
+
+
+def read_pdf(source: Source, reading: Reading) -> list[Document]:
+    pages = [list(_upright(page)) for page in _without_furniture(placed_lines(source))]
+    if not any(character.isalpha() for page in pages for one in page for character in one.text):
+        raise FinSieveError(
+            "{file} has no text: it is probably scanned. Run OCR on it first.", file=source.name
+        )
+    placed = [one for page in pages for one in page]
+    margin = Counter(round(one.right) for one in placed).most_common(1)[0]
+    lines = [Line(one.text, one.page, _is_row(one)) for one in placed]
+    for at, (one, following) in enumerate(pairwise(placed)):
+        line, next_line = lines[at], lines[at + 1]
+        if line.tabular or following.downwards or (next_line.tabular and "\t" in following.text):
+            continue
+        if _wraps(one, following, pages[one.page - 1], margin[0] if margin[1] > 3 else None):
+            line.wrapped, next_line.tabular = True, False
+    return [prose_document(lines, source.name)]
+
+
+def _upright(page: list[Placed]) -> Iterator[Placed]:
+    """Words that are set downwards, as in a chart's boxes, come a character a line."""
+    for single, run in groupby(page, key=lambda line: len(line.text) == 1 and line.text.isalpha()):
+        lines = list(run)
+        if single and len(lines) > 1:
+            yield replace(lines[0], text="".join(line.text for line in lines), downwards=True)
+        else:
+            yield from lines
+
+
+def _is_row(line: Placed) -> bool:
+    cells = line.text.split("\t")
+    if "。" in line.text or "，" in line.text:
+        return len(cells) > 2 and sum(map(is_number, cells)) > 1
+    return line.downwards or is_tabular(line.text) or len(cells) > 2
+
+
+def _wraps(line: Placed, following: Placed, page: list[Placed], margin: float | None) -> bool:
+    if not may_continue(line.text, following.text):
+        return False
+    drop = line.bottom - following.bottom
+    if following.page == line.page and drop > 3.2 * line.size:
+        return False
+    if must_continue(line.text, following.text):
+        return True
+    # The column's right edge is where the lines that start where this one does end.
+    rights = [one.right for one in page if abs(one.left - line.left) < 3 * line.size]
+    reaches = line.right >= max(rights, default=0) - 2.5 * line.size
+    at_margin = margin is not None and abs(line.right - margin) < 1.5 * line.size
+    shared_edge = sum(abs(right - line.right) < line.size / 2 for right in rights) > 2
+    in_sentence = "，" in line.text or "。" in line.text
+    ragged = in_sentence and line.right - line.left >= 0.8 * (max(rights, default=0) - line.left)
+    if not (at_margin or ragged or (reaches and (shared_edge or "。" in following.text))):
+        return False
+    next_column = drop < 0 and following.page == line.page
+    indent = following.left - line.left
+    return (
+        line.right - line.left > 10 * line.size
+        and 0.75 * line.size <= following.size <= 1.34 * line.size
+        and (
+            indent < line.size * (4 if starts_item(line.text) else 1)
+            or (next_column and in_sentence)
+        )
+        and (in_sentence or not is_field(following.text))
+    )
+
+
+def _signatures(line: Placed) -> set[tuple[bool, str]]:
+    """What stays the same from page to page: the text, but for a number that counts the pages."""
+    text = "".join(line.text.split())
+    forms = [text] + [
+        f"{text[: number.start()]}<{int(number[0]) - line.page}>{text[number.end() :]}"
+        for number in re.finditer(r"\d{1,4}", text[:200])
+        if "。" not in text
+    ]
+    return {(line.height_on_page > 0.5, form) for form in forms}
+
+
+def _without_furniture(pages: list[list[Placed]]) -> list[list[Placed]]:
+    def from_edges(page: list[Placed]) -> list[list[Placed]]:
+        ordered = sorted(page, key=lambda line: line.bottom)
+        foot = [line for line in ordered[:3] if line.height_on_page < _MARGIN]
+        return [foot, [line for line in ordered[:-4:-1] if line.height_on_page > 1 - _MARGIN]]
+
+    seen = Counter(
+        signature
+        for page in pages
+        for signature in {s for edge in from_edges(page) for one in edge for s in _signatures(one)}
+    )
+    often = max(2, min(len(pages) / 3, 8))
+    dropped = set()
+    for page in pages:
+        for edge in from_edges(page):
+            for line in edge:  # inwards, as far as the first line of the body
+                repeats = max(seen[signature] for signature in _signatures(line)) >= often
+                if not repeats and not _PAGE_NUMBER.fullmatch(line.text):
+                    break
+                dropped.add(id(line))
+    kept = [[line for line in page if id(line) not in dropped] for page in pages]
+    return kept if any(kept) else pages
