@@ -1,40 +1,38 @@
-"""Review: accept or reject each passage's suggestions."""
+"""Review: accept or correct each passage's suggestions."""
+
+import re
 
 import streamlit as st
 
-from core.labels import Label, Task
-from db import review
-from db.event_types import load_schema
-from db.queues import next_passages
-from db.states import PassageState
-from pages.parts.alerts import faults_shown, stop_if_empty
+from core.labels import Task
+from pages.parts.alerts import stop_if_empty
+from pages.parts.bulk import bulk_accept_panel
+from pages.parts.editor import editor
+from pages.parts.filters import filter_controls, queue_picker
 from pages.parts.job_progress import suggestion_progress
-from pages.parts.language import role_label, say, type_label
-from pages.parts.session import current_workspace
-
-workspace = current_workspace()
-schema = load_schema(workspace)
+from pages.parts.language import say
 
 
-def decide(seen: PassageState, labels: tuple[Label, ...]) -> None:
-    with faults_shown():
-        review.review(workspace, seen, labels)
+def linked_passage() -> int | None:
+    """Follow `?passage=ID&task=TASK`. A link chooses the task once; then the picker does."""
+    passage, task = st.query_params.get("passage"), st.query_params.get("task")
+    if (passage, task) != st.session_state.get("review-link") and task in list(Task):
+        st.session_state.task = Task(task)
+    st.session_state["review-link"] = (passage, task)
+    if passage and not re.fullmatch(r"[1-9][0-9]{0,14}", passage):
+        st.warning(say("This link names no passage."))
+        return None
+    return int(passage) if passage else None
 
 
-st.title(say("Review"))
+heading = st.container(horizontal=True, vertical_alignment="bottom")
+heading.title(say("Review"))
 stop_if_empty()
+with st.container():
+    passage = linked_passage()
+    narrowed = filter_controls()
+with heading:
+    queue = queue_picker()
+    bulk_accept_panel(narrowed)
+editor(narrowed, queue, passage=passage)
 suggestion_progress()
-for state in next_passages(workspace, Task.EVENTS, 1):
-    shown = state.with_suggestions(schema)
-    st.text(state.text)
-    for event in shown.shifted(-state.span.start).events:
-        event_type = schema.by_key[event.type]
-        with st.container(border=True):
-            st.text(f"{type_label(event_type)}: {event.trigger.of(state.text)}")
-            for one in event.arguments:
-                st.text(f"{role_label(event_type.by_key[one.role])}: {one.span.of(state.text)}")
-    st.button(say("Accept"), key=f"accept-{state.id}", on_click=decide, args=(state, shown.labels))
-    st.button(say("Reject"), key=f"reject-{state.id}", on_click=decide, args=(state, ()))
-if st.button(say("Undo")):
-    review.undo(workspace, Task.EVENTS)
-    st.rerun()
