@@ -4,9 +4,11 @@ import sys
 
 import typer
 
-from cli import data, models, results, serve, status, training
-from cli.options import WorkspaceOption
+from cli import backups, data, models, results, serve, status, training
+from cli.options import WorkspaceOption, opened
+from cli.terminal import say
 from core.messages import FinSieveError
+from core.storage import DATABASE, default_workspace
 
 app = typer.Typer(
     help="Find events and numeral claims in Chinese financial text. With no command: serve.",
@@ -16,10 +18,23 @@ app = typer.Typer(
 )
 
 
+def _back_up_daily() -> None:
+    """After a command that adds what cannot be made again, so that no command starts late."""
+    if sys.exception() is None and (default_workspace() / DATABASE).exists():
+        from db.upkeep import back_up_daily
+
+        try:
+            back_up_daily(opened())
+        except FinSieveError as error:
+            say(f"Today's backup was not made. {error}")
+
+
 @app.callback(invoke_without_command=True)
 def default(context: typer.Context, workspace: WorkspaceOption = None) -> None:
     if context.invoked_subcommand is None:
         serve.serve()
+    elif context.invoked_subcommand in ("import", "train"):
+        context.call_on_close(_back_up_daily)
 
 
 app.command()(serve.serve)
@@ -31,6 +46,9 @@ app.command()(results.export)
 app.command()(results.evaluate)
 app.command()(status.status)
 app.command()(status.settings)
+app.command()(backups.backup)
+app.command()(backups.restore)
+app.add_typer(backups.imports, name="imports")
 app.add_typer(models.app, name="models")
 
 

@@ -1,14 +1,12 @@
 """`finsieve status` and `finsieve settings`."""
 
 import json
-import re
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from cli.options import JsonOption, WorkspaceOption, opened
-from core.messages import FinSieveError
 
 
 def status(as_json: JsonOption = False, workspace: WorkspaceOption = None) -> None:
@@ -51,11 +49,9 @@ def settings(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Show the workspace's settings, or change them."""
-    from db.settings import change_settings, load_settings
+    from db.settings import load_settings, set_currency
 
     store = opened()
     if currency is not None:
-        if not re.fullmatch("[A-Za-z]{3}|none", currency):
-            raise FinSieveError("A currency is a three-letter code such as CNY, TWD or HKD.")
-        change_settings(store, currency=None if currency == "none" else currency.upper())
+        set_currency(store, None if currency.lower() == "none" else currency)
     print(json.dumps(asdict(load_settings(store))))

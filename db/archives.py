@@ -55,15 +55,16 @@ def list_backups(folder: Path) -> list[Backup]:
     return sorted(found, key=lambda one: one.made, reverse=True)
 
 
-def keep_backup(folder: Path, occasion: Occasion) -> Path:
-    """Add a backup to the workspace's own, and drop the oldest automatic ones.
+def backup_name(occasion: Occasion) -> str:
+    return f"{datetime.now():{_STAMP}}_{occasion}.zip"
 
-    Automatic backups share one copy of each model, in backups/models.
+
+def keep_backup(folder: Path, occasion: Occasion) -> Path:
+    """Make an automatic backup, and drop the oldest of its kind.
+
+    They share one copy of each model, in backups/models.
     """
-    path = folder / BACKUPS / f"{datetime.now():{_STAMP}}_{occasion}.zip"
-    if occasion is Occasion.MANUAL:
-        write_archive(folder, path)
-        return path
+    path = folder / BACKUPS / backup_name(occasion)
     with FileLock(folder / "backup.lock"):
         write_archive(folder, path, shared_models=folder / BACKUPS / MODELS)
         same = [one.path for one in list_backups(folder) if one.occasion is occasion]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from core.messages import FinSieveError
+from core.messages import FinSieveError, Message
 from db.archives import Occasion, keep_backup
 from db.decisions import Action
 from db.tables import decisions, documents, imports, passages
@@ -26,6 +26,18 @@ class StoredImport:
     passages: int
     decisions: int  # every one ever made on its passages
     imported: int  # those of them that came from files
+
+    @property
+    def stakes(self) -> Message:
+        return Message(
+            "Deleting {name} removes {documents} documents and {decisions} decisions, of which"
+            " {made} were made here and {imported} came from files.",
+            name=self.name,
+            documents=self.documents,
+            decisions=self.decisions,
+            made=self.decisions - self.imported,
+            imported=self.imported,
+        )
 
 
 def _imports_in(connection: Connection) -> list[StoredImport]:

@@ -9,6 +9,7 @@ from filelock import Timeout
 from sqlalchemy import Connection, insert, select
 
 from core.documents import Document, content_id
+from core.formats.edited_rows import edited_rows
 from core.formats.reading import read_documents
 from core.formats.source import Reading, Source
 from core.messages import FinSieveError, Message
@@ -17,6 +18,7 @@ from core.schema import Schema
 from core.storage import remove, write_faults_named, written_whole
 from db.batches import distinct, in_batches
 from db.columns import compact_json
+from db.edits import store_edits
 from db.event_types import schema_in, store_schema
 from db.loading import Loaded, claimed, load
 from db.tables import documents, imports
@@ -51,6 +53,9 @@ def import_file(
 ) -> ImportReport:
     """Check the whole file, then store it in short batches. Storing it twice adds nothing."""
     progress(Message("Checking {name}", name=source.name), 0, 0)
+    if edited := edited_rows(source, reading):
+        changed, outcome = store_edits(workspace, source.name, *edited)
+        return ImportReport(name=source.name, labelled=changed, outcome=outcome)
     found = read_documents(source, reading)
     count = len(found)
     columns = list(dict.fromkeys(name for document in found for name in document.columns))

@@ -1,11 +1,15 @@
 """The workspace's settings."""
 
+import re
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import delete, insert, select
 
+from core.messages import FinSieveError
 from db.tables import settings
 from db.workspace import Workspace
+
+CURRENCIES = ("CNY", "TWD", "HKD", "SGD", "MOP")  # those that are written 元
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,3 +28,9 @@ def change_settings(workspace: Workspace, **changes: object) -> None:
     with workspace.writing() as connection:
         connection.execute(delete(settings).where(settings.c.name.in_(changes)))
         connection.execute(insert(settings), [{"name": n, "value": v} for n, v in changes.items()])
+
+
+def set_currency(workspace: Workspace, code: str | None) -> None:
+    if code is not None and not re.fullmatch("[A-Za-z]{3}", code):
+        raise FinSieveError("A currency is a three-letter code such as CNY, TWD or HKD.")
+    change_settings(workspace, currency=code and code.upper())

@@ -12,7 +12,7 @@ from db.archives import INCOMING, Occasion, keep_backup
 from db.columns import now
 from db.jobs import Kind, State, enqueue_in
 from db.loading import claimed
-from db.tables import documents, jobs, metadata, model_versions
+from db.tables import documents, jobs, model_versions
 from db.workspace import Workspace
 
 # For each table whose ids a tab or the trainer may hold: what tells two rows with one id apart.
@@ -23,6 +23,7 @@ _IDENTITY = {
     "model_versions": "folder",
     "decisions": "created_at",
 }
+_STAYING = ("alembic_version", "jobs")
 _LOOSE_KEYS = {"decisions.previous_id": "decisions", "decisions.reverts_id": "decisions"}
 
 
@@ -44,7 +45,9 @@ def swap(workspace: Workspace, unpacked: Path) -> Path | None:
         with connection.begin():
             holds_text = connection.scalar(select(documents.c.id).limit(1))
             replaced = keep_backup(workspace.folder, Occasion.RESTORE) if holds_text else None
-            tables = [table for table in metadata.sorted_tables if table is not jobs]
+            found = MetaData()
+            found.reflect(connection, only=lambda name, _: name not in _STAYING)
+            tables = found.sorted_tables
             shifts = {name: _shift(connection, name, column) for name, column in _IDENTITY.items()}
             for table in reversed(tables):
                 connection.execute(table.delete())

@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
+from pathlib import Path
 
 from core.progress import Progress, silent
 from core.storage import clear_drafts, remove
-from db.archives import MODELS, Occasion, keep_backup, list_backups
+from db.archives import MODELS, Occasion, backup_name, keep_backup, list_backups, write_archive
 from db.deleting import resume_deletions
 from db.importing import resume_imports
 from db.summary import has_passages
@@ -32,6 +33,17 @@ def recover(workspace: Workspace, progress: Progress = silent) -> None:
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > _LEFTOVER_SECONDS:
                 remove(path)
+
+
+def back_up(workspace: Workspace, output: Path | None = None) -> Path:
+    """A backup that holds its own models and is never pruned. `output` may be a folder."""
+    if output is None:
+        output = workspace.backups
+    if output.is_dir():
+        output /= backup_name(Occasion.MANUAL)
+    workspace.refuse_own_file(output)
+    write_archive(workspace.folder, output)
+    return output.resolve()
 
 
 def back_up_daily(workspace: Workspace) -> None:

@@ -8,7 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from core.documents import Document
+from core.formats.brat import write_brat
 from core.formats.ccks import ccks_lines
+from core.formats.doccano import doccano_lines
 from core.formats.finnum import finnum_lines
 from core.formats.result_tables import (
     Cell,
@@ -121,6 +123,20 @@ FORMATS = {
         Message("FinNum-3 JSON, which can be imported again"),
         _as_lines(lambda docs, layout: finnum_lines(docs, submission=layout.submission)),
         competition=True,
+    ),
+    "doccano": Format(
+        ".jsonl",
+        (Task.EVENTS,),
+        Message("For doccano: JSON lines with entities and relations"),
+        _as_lines(lambda docs, layout: doccano_lines(docs, layout.schema)),
+        lists_documents=True,
+    ),
+    "brat": Format(
+        ".zip",
+        (Task.EVENTS,),
+        Message("For brat: a zip of text and standoff files"),
+        lambda docs, layout, path: write_brat(docs, layout.schema, path),
+        lists_documents=True,
     ),
 }
 

@@ -1,0 +1,95 @@
+"""Import and export at the competition's size, and at a tenth of it.
+
+The sentences are invented. The suggestions that are exported are synthetic, one event and four
+numerals a sentence, so no figure includes a model's time but that to the first suggestions.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from sqlalchemy import select
+
+from benchmarks.processes import labels_of, new_workspace, start, wait_until, write_sentences
+from core.labels import Task
+from db.models import active_versions
+from db.suggestions import Suggested, store_suggestions
+from db.tables import passages, suggestions
+from db.workspace import Workspace
+from trainer.launch import trainer_running
+
+_FORMATS = "ccks,submission-csv,events-table,events-csv,numerals-csv,xlsx"
+_BATCH = 2000
+
+
+def measure(name: str, size: int, workspace: Workspace, *arguments: object) -> None:
+    began = time.monotonic()
+    process = start(workspace, *arguments)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit((workspace.logs / "benchmark.log").read_text(encoding="utf-8"))
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(
+        f"{name:<22}{size:>8} sentences {time.monotonic() - began:6.1f} s"
+        f" {usage.ru_utime + usage.ru_stime:6.1f} s of CPU {megabytes:5.0f} MB at most",
+        flush=True,
+    )
+
+
+def store_synthetic_suggestions(workspace: Workspace, size: int) -> None:
+    versions = active_versions(workspace)
+    for first in range(1, size + 1, _BATCH):
+        query = select(passages).where(passages.c.id.between(first, first + _BATCH - 1))
+        with workspace.reading() as connection:
+            made = {row.id: labels_of(row.text) for row in connection.execute(query)}
+        for index, task in enumerate((Task.EVENTS, Task.NUMERALS)):
+            labels = {key: Suggested(both[index], 0.1) for key, both in made.items()}
+            store_suggestions(workspace, task, versions[task].id, labels)
+
+
+def first_suggestions(workspace: Workspace, file: Path, size: int) -> None:
+    """From the end of validation, when the import begins its file of batches."""
+
+    def suggested() -> object:
+        with workspace.reading() as connection:
+            return connection.scalar(select(suggestions.c.passage_id).limit(1))
+
+    with trainer_running(workspace), start(workspace, "import", file) as process:
+        wait_until(lambda: any(workspace.incoming.iterdir()) or process.poll() is not None)
+        validated = time.monotonic()
+        wait_until(suggested)
+        print(f"{'first suggestions':<22}{size:>8} sentences {time.monotonic() - validated:6.1f} s")
+        process.kill()
+
+
+def run(folder: Path, size: int, formats: list[str], models: Path | None) -> None:
+    file = write_sentences(folder / "sentences.jsonl", range(size))
+    first_suggestions(new_workspace(folder / "first", models), file, size)
+    workspace = new_workspace(folder / "workspace", models)
+    measure("import", size, workspace, "import", file)
+    if formats:
+        store_synthetic_suggestions(workspace, size)
+    for name in formats:
+        exporting = ("export", "--format", name, "--submission", "-o", folder / "out")
+        measure(f"export {name}", size, workspace, *exporting)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("size", type=int, nargs="?", default=260_000)
+    parser.add_argument("--formats", default=_FORMATS, help="comma-separated; may be empty")
+    parser.add_argument("--models", type=Path, help="events/ and numerals/, for the starters")
+    options = parser.parse_args()
+    formats = [name for name in options.formats.split(",") if name]
+    print("The exported suggestions are synthetic: one event and four numerals a sentence.")
+    for size in (options.size // 10, options.size):
+        with tempfile.TemporaryDirectory() as folder:
+            run(Path(folder), size, formats, options.models)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""The workspace's imports, and deleting one."""
+
+import streamlit as st
+
+from core.messages import Message
+from db.deleting import StoredImport, delete_import, list_imports
+from db.workspace import Workspace
+from pages.parts.alerts import faults_shown, markdown
+from pages.parts.language import say
+
+
+def _confirm(workspace: Workspace, chosen: StoredImport) -> None:
+    st.warning(markdown(chosen.stakes), icon=":material/warning:")
+    if chosen.decisions:
+        st.caption(say("A backup is made first."))
+    with st.container(horizontal=True):
+        going_ahead = st.button(say("Delete for good"), type="primary")
+        if st.button(say("Cancel")):
+            st.rerun()
+    if going_ahead:
+        with faults_shown(), st.spinner():
+            delete_import(workspace, chosen)
+            st.session_state.workspace_notices = [Message("{name} is deleted.", name=chosen.name)]
+            st.rerun()
+
+
+def imports_section(workspace: Workspace) -> None:
+    st.subheader(say("Imports"))
+    stored = list_imports(workspace)
+    if not stored:
+        st.caption(say("Nothing has been imported yet."))
+        return
+    rows = [
+        {
+            say("File"): one.name if one.finished else say("{name} (loading)", name=one.name),
+            say("Imported at"): f"{one.created_at.astimezone():%Y-%m-%d %H:%M}",
+            say("Documents"): one.documents,
+            say("Passages"): one.passages,
+            say("Decisions"): one.decisions,
+        }
+        for one in stored
+    ]
+    st.dataframe(rows, hide_index=True)
+    by_id = {one.id: one for one in stored}
+    names = {
+        key: f"{one.name} · {one.created_at.astimezone():%Y-%m-%d %H:%M:%S} · #{key}"
+        for key, one in by_id.items()
+    }
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        key = st.selectbox(
+            say("Import to delete"),
+            names,
+            index=None,
+            format_func=names.__getitem__,
+            placeholder=say("Choose an import"),
+            width=480,
+        )
+        asked = st.button(say("Delete…"), icon=":material/delete:", disabled=key is None)
+    if asked and key is not None:
+        st.dialog(say("Delete this import?"))(_confirm)(workspace, by_id[key])
