@@ -22,7 +22,7 @@ from core.schema import Schema
 from core.spans import Span
 
 _TEXT_BOUND = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*))?")
-_EVENT = re.compile(r"(E\S*)\t((?:[^\s:]+:[^\s:]+\s*)+)")
+_EVENT = re.compile(r"(E\S*)\t((?:[^\s:]+:[^\s:]+(?:\s+|$))+)")
 _STATUS = re.compile(r"A\S*\tStatus (E\S*) (\S+)\s*")
 _RELATION = re.compile(r"R\S*\t(\S+) [^\s:]+:(\S+) [^\s:]+:(\S+)\s*")
 _LINE_END = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
@@ -119,9 +119,10 @@ def _events(annotations: Source, text: str, reading: Reading) -> list[dict[str, 
 
 
 def _annotation_lines(events: list[dict[str, Any]]) -> Iterator[str]:
-    ids: dict[tuple[str, int, int], str] = {}
+    ids: dict[tuple[Any, ...], str] = {}
     for number, event in enumerate(events, 1):
-        pairs, roles = [], []
+        pairs: list[str] = []
+        roles: list[str] = []
         for one in event["mentions"]:
             role = _name(one["role"] if pairs else event["type"])
             key = ("Argument" if pairs else role, *one["span"])

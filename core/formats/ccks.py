@@ -65,9 +65,10 @@ def _has_suggestions(record: dict[str, Any]) -> bool:
 
 
 def from_other_tool(fields: dict[str, Any], text: str, events: list[Any]) -> dict[str, Any]:
-    """A `ccks` record. Events that were added to an unreviewed export are a person's labels."""
+    """A `ccks` record. Events added or accepted in an unreviewed export are labels."""
     record = fields | {"content": text, "events": events}
-    if record.get("status") == "unreviewed" and any("status" not in event for event in events):
+    decided = any(event.get("status") != Status.SUGGESTED for event in events)
+    if decided and record.get("status") == "unreviewed":
         record |= {"status": "partial", "covers": []}
     return record
 

@@ -37,6 +37,8 @@ _DAY = re.compile(
     r"(?:民国)?(\d{2,4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)(?![\d/-])"
     r"|(\d{3,4})(\d\d)(\d\d)(?:\.0)?(?:$|[ t])"
 )
+# A date, but not one that can be read without a guess: day or month first, or Excel's day count.
+_UNCLEAR_DAY = re.compile(r"\d\d?([-/. ])\w{1,9}\1\d{2,4}\b|[a-z]{3,9}\.? \d\d?,? \d{4}|4\d{4}$")
 
 
 @lru_cache(maxsize=4096)
@@ -124,6 +126,10 @@ def iso_date(cell: str) -> str | None:
         return datetime.date(number, int(month), int(day)).isoformat() if number > 1900 else None
     except ValueError:
         return None
+
+
+def is_unclear_date(cell: str) -> bool:
+    return not iso_date(cell) and bool(_UNCLEAR_DAY.match(fold(cell)))
 
 
 def company_and_date(fields: Mapping[str, Any]) -> tuple[str | None, str | None]:

@@ -12,7 +12,7 @@ from core.formats.ccks import ccks_documents, ccks_record, from_other_tool, ment
 from core.formats.fields import field, span_in
 from core.formats.json_records import Record, json_records
 from core.formats.source import Reading, Source
-from core.labels import TRIGGER
+from core.labels import TRIGGER, Status
 from core.messages import FinSieveError
 from core.schema import Schema
 from core.spans import Span
@@ -23,14 +23,27 @@ _OWN_FIELDS = {"text", "entities", "relations", "Comments", _STATUSES}
 
 
 def read_doccano(source: Source, reading: Reading) -> list[Document]:
+    entities = events = 0
+
     def records() -> Iterator[Record]:
+        nonlocal entities, events
         for place, record in json_records(source, reading):
             try:
-                yield place, _as_ccks(record, reading)
+                converted = _as_ccks(record, reading)
             except FinSieveError as error:
                 raise error.at(place) from None
+            entities += bool(record.get("entities"))
+            events += len(converted["events"])
+            yield place, converted
 
-    return ccks_documents(records(), source.name, reading)
+    documents = ccks_documents(records(), source.name, reading)
+    if entities and not events:
+        raise FinSieveError(
+            "{file}: no entity is labelled with an event type. Label each trigger with its type,"
+            " such as 收购.",
+            file=source.name,
+        )
+    return documents
 
 
 def _as_ccks(record: dict[str, Any], reading: Reading) -> dict[str, Any]:
@@ -68,7 +81,7 @@ def _as_ccks(record: dict[str, Any], reading: Reading) -> dict[str, Any]:
                 events[-1]["status"] = listed[2]
     fields = {name: value for name, value in record.items() if name not in _OWN_FIELDS}
     if _STATUSES not in record and record.get("status") == "unreviewed":
-        events = []
+        events = [event | {"status": Status.SUGGESTED} for event in events]
     return from_other_tool(fields, text, events)
 
 

@@ -38,7 +38,13 @@ def status_of(record: dict[str, Any]) -> Status:
     return Status(name)
 
 
+def whole(number: Any) -> Any:
+    """pandas writes 7.0 for 7 once a column has a gap."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
 def span_in(text: str, offsets: Any) -> Span:
+    offsets = list(map(whole, offsets)) if isinstance(offsets, list) else offsets
     if not isinstance(offsets, list) or [type(offset) for offset in offsets] != [int, int]:
         raise FinSieveError("A span must be two whole numbers, [start, end].")
     span = Span(*offsets)

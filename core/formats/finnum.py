@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from core.documents import Document, Passage, Target, content_id
-from core.formats.fields import field, status_of
+from core.formats.fields import field, status_of, whole
 from core.formats.json_records import json_records
 from core.formats.source import Reading, Source
 from core.labels import CATEGORIES, Labelling, Numeral, Status, Task
@@ -45,7 +45,7 @@ def read_finnum(source: Source, reading: Reading) -> list[Document]:
 
 
 def _target(row: dict[str, Any], text: str) -> Span:
-    numeral, offset = row.get("target_numeral"), row.get("offset")
+    numeral, offset = row.get("target_numeral"), whole(row.get("offset"))
     if type(numeral) not in (str, int, float) or not str(numeral).strip():
         raise FinSieveError("“target_numeral” must be the numeral as the text spells it.")
     if type(offset) is not int or offset < 0:

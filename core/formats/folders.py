@@ -78,7 +78,8 @@ def _sorted_out(files: Iterable[Found], name: str, *, unzip: bool = True) -> lis
     """Opens zips, and packs brat's files into one, since they share their coverage."""
     files = list(files)
     stems = {one.name.removesuffix(".ann") for one in files if one.name.endswith(".ann")}
-    brat, others = [], []
+    brat: list[Found] = []
+    others: list[Found] = []
     for one in files:
         stem, _, suffix = one.name.rpartition(".")
         if stem in stems and suffix in ("txt", "ann", "meta"):

@@ -18,9 +18,10 @@ _DECODER = json.JSONDecoder(parse_constant=lambda name: None)  # pandas writes N
 
 
 def json_records(source: Source, reading: Reading) -> Iterator[Record]:
-    count = 0
+    count, in_arrays = 0, False
     for line, value, suspect in _values(source, source.decoded(reading.encoding)):
-        rows = _unwrapped(value)
+        rows = None if count and not in_arrays else _unwrapped(value)
+        in_arrays = isinstance(rows, list)
         for record in rows if isinstance(rows, list) else [value]:
             count += 1
             check_rows(source.name, count)

@@ -18,7 +18,9 @@ _PAGE_NUMBER = re.compile(r"[-—–\s]*\d{1,3}[-—–\s]*|第\s*\d+\s*[页頁]
 
 
 def read_pdf(source: Source, reading: Reading) -> list[Document]:
-    pages = [list(_upright(page)) for page in _without_furniture(placed_lines(source))]
+    pages = [
+        _figures_in_place(list(_upright(page))) for page in _without_furniture(placed_lines(source))
+    ]
     if not any(character.isalpha() for page in pages for one in page for character in one.text):
         raise FinSieveError(
             "{file} has no text: it is probably scanned. Run OCR on it first.", file=source.name
@@ -43,6 +45,17 @@ def _upright(page: list[Placed]) -> Iterator[Placed]:
             yield replace(lines[0], text="".join(line.text for line in lines), downwards=True)
         else:
             yield from lines
+
+
+def _figures_in_place(page: list[Placed]) -> list[Placed]:
+    """A chart's words are often drawn last, which would cut the sentence at the page's foot."""
+    foot = min(range(len(page)), key=lambda at: (round(page[at].bottom), -at), default=0)
+    body, figure = page[: foot + 1], page[foot + 1 :]
+    if not figure or any("，" in line.text or "。" in line.text for line in figure):
+        return page
+    top = max(line.bottom for line in figure)
+    at = next((at for at, line in enumerate(body) if line.bottom < top), len(body))
+    return [*body[:at], *figure, *body[at:]]
 
 
 def _is_row(line: Placed) -> bool:

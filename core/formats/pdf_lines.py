@@ -37,9 +37,22 @@ def placed_lines(source: Source) -> list[list[Placed]]:
         limits.check_limit(source.name, len(document), limits.PAGES, Message("pages"))
         pages = []
         for number, page in enumerate(document, 1):
-            pages.append(list(_lines(page.get_textpage(), number, page.get_bbox())))
+            pages.append(_merged(_lines(page.get_textpage(), number, page.get_bbox())))
             page.close()
         return pages
+
+
+def _merged(pieces: Iterator[Placed]) -> list[Placed]:
+    """PDFium starts a new line at a superscript, as in 米², and again after it."""
+    lines: list[Placed] = []
+    for piece in pieces:
+        line = lines[-1] if lines else None
+        if line and max(abs(piece.left - line.right), abs(piece.bottom - line.bottom)) < line.size:
+            line.text += piece.text
+            line.right = piece.right
+        else:
+            lines.append(piece)
+    return lines
 
 
 def _lines(characters: Any, page: int, box: tuple[float, ...]) -> Iterator[Placed]:
@@ -48,7 +61,8 @@ def _lines(characters: Any, page: int, box: tuple[float, ...]) -> Iterator[Place
     codes = (raw.FPDFText_GetUnicode(characters, at) for at in range(characters.count_chars()))
     everything = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
     for line in re.finditer(r"[^\r\n]+", everything):
-        text, end, boxes = "", 0, []
+        text, end = "", 0
+        boxes: list[tuple[float, ...]] = []  # left, bottom, right, top
         for word in re.compile(r"\S+").finditer(everything, *line.span()):
             first = characters.get_charbox(word.start(), loose=True)
             if boxes:

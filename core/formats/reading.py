@@ -28,9 +28,9 @@ def labelled_reader(source: Source, reading: Reading) -> Reader | None:
     """The reader of a JSON file in a format that can hold labels. Any other is a table."""
     _, first = next(json_records(source, reading), ("", {}))
     text = source.decoded(reading.encoding)
-    if "target_numeral" in first:
+    if "target_numeral" in first or {"offset", "claim"} <= first.keys():
         return read_finnum
-    if "text" in first and re.search(r'"relations"\s*:', text):
+    if first.keys() & {"text", "entities"} and re.search(r'"relations"\s*:', text):
         return read_doccano
     if first.keys() == {"id", "content"} or (
         first.keys() & {"id", "content"} and re.search(r'"events"\s*:', text)

@@ -43,13 +43,11 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        # The threshold lets through text that is full of emoji, symbols or table rules.
-        match = charset_normalizer.from_bytes(
-            self.data, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
-        ).best()
+        match = charset_normalizer.from_bytes(self.data, cp_isolation=list(ENCODINGS)).best()
         if match is None:
             raise FinSieveError(
-                "{file} is not text in UTF-8, UTF-16, GB18030 or Big5. Save it as UTF-8.",
+                "{file} was not recognised as UTF-8, UTF-16, GB18030 or Big5 text."
+                " Name its encoding (--encoding).",
                 file=self.name,
             )
         return self._without_nul(str(match))

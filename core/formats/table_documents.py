@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from core.documents import Document, content_id
-from core.formats.columns import Columns, is_title, iso_date, listing, text_columns
+from core.formats.columns import Columns, is_title, is_unclear_date, iso_date, listing, text_columns
 from core.formats.prose import Line, assembled, plain_lines
 from core.formats.source import Reading
 from core.formats.text_tables import Table
@@ -50,9 +50,10 @@ def _documents(table: Table, source: str, reading: Reading) -> Iterator[Document
         if not (record_id or passages):
             continue
         date = iso_date(day)
-        if day and not date and reading.date_column:
+        if day and not date and (reading.date_column or is_unclear_date(day)):
             raise FinSieveError(
-                "“{value}” is not a clear date. Write the year first, as in 2026-03-12.",
+                "“{value}” is not a clear date. Write the year first, as in 2026-03-12, or use no"
+                " date column (--date-column none).",
                 value=day[:40],
             ).at(place)
         if record_id and text_of.setdefault(record_id, text) != text:

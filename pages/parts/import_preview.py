@@ -12,7 +12,6 @@ from core.formats.edited_rows import edited_rows
 from core.formats.folders import Found
 from core.formats.preview import Preview, columns_found, preview
 from core.formats.source import ENCODINGS, Reading, Source
-from core.formats.text_tables import TABLES, table_rows
 from db.event_types import load_schema
 from pages.parts.alerts import faults_shown
 from pages.parts.language import say
@@ -46,10 +45,6 @@ def _remembered(slot: str, key: object, work: Callable[[], Result]) -> Result:
     return result
 
 
-def _is_edited_export(source: Source, encoding: str) -> bool:
-    return source.suffix in TABLES and bool(edited_rows(source, table_rows(source, encoding)))
-
-
 def choose_and_preview(files: list[Found], upload: object) -> Choices:
     """`upload` changes whenever the files do."""
     choices = Choices(by_header=st.session_state.setdefault("import-columns", {}))
@@ -71,7 +66,7 @@ def choose_and_preview(files: list[Found], upload: object) -> Choices:
     with shown, faults_shown():
         key = (upload, at, encoding)
         source = _remembered("import-source", (upload, at), files[at].load)
-        if _remembered("import-edited", key, partial(_is_edited_export, source, encoding)):
+        if _remembered("import-edited", key, partial(edited_rows, source, choices.reading())):
             st.info(say("This is an export of FinSieve's. Importing it applies your edits."))
             return choices
         columns = _remembered(
