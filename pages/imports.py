@@ -56,8 +56,8 @@ choices = Choices({"encoding": "utf-8"})
 
 upload, paste = st.columns(2, gap="large")
 with upload:
-    picker = st.container()
-    folder = st.toggle(say("A whole folder"))
+    picker, actions = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    folder = actions.toggle(say("A whole folder"))
     files = picker.file_uploader(
         say("Upload files"), accept_multiple_files="directory" if folder else True
     )
@@ -75,20 +75,21 @@ with paste, st.form("paste", border=False):
         if st.form_submit_button(say("Try the sample"), icon=":material/science:"):
             chosen = uploaded([Source.at(STARTERS / "sample.txt")])
 
-with st.container():
-    if found := uploaded(Source(file.name, file.getvalue()) for file in files):
-        with st.container(border=True):
-            for_files = choose_and_preview(found, [file.file_id for file in files])
-            if st.button(say("Import files"), type="primary"):
-                chosen, choices = found, for_files
-with st.container():
-    if chosen:
-        import_all(chosen, choices.reading_for)
-
-suggestion_progress()
-if has_passages(workspace):
-    st.page_link("pages/review.py", label=say("Go to Review"), icon=":material/checklist:")
-else:
-    welcome.info(
-        say("Start here: add some text. FinSieve suggests events and claims for you to review.")
-    )
+# The button and its outcome stand above the preview, where they are seen without scrolling.
+outcome = st.container()
+if found := uploaded(Source(file.name, file.getvalue()) for file in files):
+    with st.container(border=True):
+        for_files = choose_and_preview(found, [file.file_id for file in files])
+    if actions.button(say("Import files"), type="primary"):
+        chosen, choices = found, for_files
+with outcome:
+    with st.container():
+        if chosen:
+            import_all(chosen, choices.reading_for)
+    suggestion_progress()
+    if has_passages(workspace):
+        st.page_link("pages/review.py", label=say("Go to Review"), icon=":material/checklist:")
+    else:
+        welcome.info(
+            say("Start here: add some text. FinSieve suggests events and claims for you to review.")
+        )

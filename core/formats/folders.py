@@ -15,8 +15,8 @@ from core.messages import FinSieveError
 
 # What systems, editors and saved web pages leave beside documents.
 _CLUTTER = re.compile(
-    r"(?i)(?:^|/)(?:\.[^/]|~\$|__MACOSX/|thumbs\.db$|desktop\.ini$)|_files/"
-    r"|\.(?:png|jpe?g|gif|svg|ico|css|js|conf)$"
+    r"(?i)(?:^|/)(?:\.[^/]|~\$|__MACOSX/|thumbs\.db$|desktop\.ini$)"
+    r"|\.(?:png|jpe?g|gif|webp|svg|ico|css|js|woff2?|conf)$"
 )
 
 
