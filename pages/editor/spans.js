@@ -32,10 +32,13 @@ export const within = (span, limits) => limits[0] <= span[0] && span[1] <= limit
 export function nearbySpans(draft, mention) {
   const [start, end] = mention.span;
   const edges = wordEdges(draft);
-  const around = (at) => [
-    ...edges.filter((edge) => edge < at).slice(-5),
-    ...edges.filter((edge) => edge > at).slice(0, 5),
-  ];
+  // Names are often not in the segmenter's dictionary, so the nearest characters count too.
+  const around = (at) => {
+    const before = edges.filter((edge) => edge < at).slice(-4);
+    const after = edges.filter((edge) => edge > at).slice(0, 4);
+    const places = new Set([...before, at - 2, at - 1, at + 1, at + 2, ...after]);
+    return [...places].sort((one, other) => one - other);
+  };
   return [...around(start).map((at) => [at, end]), ...around(end).map((at) => [start, at])]
     .filter((span) => span[0] < span[1] && within(span, limitsOf(draft, mention)))
     .filter((span) => !/^[\s，。、；：,;]|[\s，。、；：,;]$/.test(draft.words(span)));

@@ -19,7 +19,8 @@ def go_to(page, name):
 def accept_first_passage(page, word):
     go_to(page, "Review")
     expect(page.get_by_text(word).first).to_be_visible()
-    page.get_by_role("button", name="Accept").first.click()
+    page.get_by_role("button", name="Accept", exact=True).click()
+    expect(page.get_by_text("Nothing is left in this queue")).to_be_visible()
 
 
 def download(page):
