@@ -10,6 +10,8 @@ from core.documents import Document, Passage, Target
 from core.formats.result_tables import Layout
 from core.formats.writing import format_named, write_file
 from core.labels import Task
+from core.messages import Message
+from core.progress import Progress, silent
 from core.schema import Schema
 from core.spans import Span
 from db.event_types import schema_in
@@ -100,6 +102,13 @@ def check_submission(workspace: Workspace, task: Task) -> None:
             pass
 
 
+def _reported(stored: Iterator[Document], total: int, progress: Progress) -> Iterator[Document]:
+    for done, document in enumerate(stored):
+        if done % 100 == 0:
+            progress(Message("Exporting"), done, total)
+        yield document
+
+
 def export(
     workspace: Workspace,
     format_name: str,
@@ -108,6 +117,7 @@ def export(
     with_suggestions: bool = False,
     submission: bool = False,
     task: Task | None = None,
+    progress: Progress = silent,
 ) -> None:
     """Write one snapshot of the workspace, whole or not at all."""
     chosen = format_named(format_name)
@@ -121,4 +131,5 @@ def export(
             stored = stored_documents(
                 connection, layout.schema, tasks, with_suggestions=with_suggestions or submission
             )
-        write_file(chosen, stored, layout, path)
+        total = connection.execute(select(func.count(documents.c.id))).scalar_one()
+        write_file(chosen, _reported(stored, total, progress), layout, path)

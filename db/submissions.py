@@ -13,6 +13,8 @@ from db.states import select_states
 from db.tables import decisions, documents, imports, passages, suggestions
 from db.workspace import Workspace
 
+_COUNTED = ("passages", "reviewed", "labelled", "suggested", "unread")
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -36,9 +38,9 @@ def _contents(connection: Connection, task: Task) -> Contents:
     )
     counts = [func.count(passages.c.id), *(func.count().filter(one) for one in conditions)]
     counted = select_states(task).with_only_columns(*counts)
-    total, reviewed, labelled, suggested, unread = connection.execute(counted).one()
+    found = dict(zip(_COUNTED, map(int, connection.execute(counted).one()), strict=True))
     loading = connection.scalar(select(imports.c.id).where(~imports.c.finished).limit(1))
-    return Contents(total, reviewed, labelled, suggested, unread, loading is not None)
+    return Contents(**found, loading=loading is not None)
 
 
 def contents(workspace: Workspace, task: Task) -> Contents:

@@ -8,7 +8,7 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DatabaseError
 
-from core.messages import FinSieveError
+from core.messages import FinSieveError, Message
 from core.storage import DATABASE
 from db.archives import BACKUPS, INCOMING, Occasion, keep_backup
 from db.columns import compact_json
@@ -87,12 +87,13 @@ class Workspace:
                     folder=str(self.folder),
                     reason=str(error.orig),
                 ) from error
-            raise DamagedWorkspaceError(
+            fault = Message(
                 "The database in {folder} is damaged. Run `finsieve restore` with a backup, such"
                 " as the newest in {backups}.",
                 folder=str(self.folder),
                 backups=str(self.backups),
-            ) from error
+            )
+            raise DamagedWorkspaceError(fault.template, **fault.values) from error
 
     def _upgrade(self) -> None:
         with self._writer.connect() as connection:

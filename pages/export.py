@@ -13,6 +13,8 @@ from pages.parts.language import say
 from pages.parts.session import current_workspace
 from pages.parts.tasks import task_picker
 
+_MANY = 20_000  # passages
+
 workspace = current_workspace()
 
 
@@ -88,3 +90,5 @@ with choices:
         icon=":material/download:",
         disabled=not ready,
     )
+    if ready and counts.passages > _MANY:
+        st.caption(say("The download begins once the file is written, which may take minutes."))

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from db.settings import CURRENCIES, load_settings, set_currency
-from pages.parts.alerts import markdown
 from pages.parts.backups import backups_section
+from pages.parts.confirmation import show_outcome
 from pages.parts.language import literal, say
 from pages.parts.session import current_workspace
 from pages.parts.stored_imports import imports_section
@@ -12,8 +12,7 @@ from pages.parts.stored_imports import imports_section
 workspace = current_workspace()
 st.title(say("Workspace"))
 st.caption(literal(say("Everything is kept in {folder}", folder=workspace.folder)))
-for notice in st.session_state.pop("workspace_notices", ()):
-    st.success(markdown(notice), icon=":material/check:")
+show_outcome()
 
 imports_section(workspace)
 backups_section(workspace)

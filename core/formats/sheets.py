@@ -117,7 +117,8 @@ def _is_exact(number: int | float | Decimal) -> bool:
     if isinstance(number, float):
         return math.isfinite(number)
     return len(str(number)) <= _MOST_DIGITS or (
-        abs(number) < 10**21 and Decimal(format(float(number), f".{_MOST_DIGITS}g")) == number
+        -(10**21) < number < 10**21
+        and Decimal(format(float(number), f".{_MOST_DIGITS}g")) == number
     )
 
 

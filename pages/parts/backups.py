@@ -10,6 +10,7 @@ from db.restoring import restore
 from db.upkeep import back_up
 from db.workspace import Workspace
 from pages.parts.alerts import faults_shown
+from pages.parts.confirmation import confirm
 from pages.parts.language import literal, plain, say
 
 _OCCASIONS = {
@@ -23,23 +24,6 @@ _OCCASIONS = {
 
 def _described(backup: Backup) -> str:
     return f"{backup.made:%Y-%m-%d %H:%M:%S} · {plain(_OCCASIONS[backup.occasion])}"
-
-
-def _confirm(workspace: Workspace, path: Path, name: str) -> None:
-    warning = say(
-        "Every document, decision, model and setting goes back to the backup {name}. What the"
-        " workspace holds now is backed up first, so this can be taken back.",
-        name=name,
-    )
-    st.warning(literal(warning), icon=":material/warning:")
-    with st.container(horizontal=True):
-        going_ahead = st.button(say("Restore now"), type="primary")
-        if st.button(say("Cancel")):
-            st.rerun()
-    if going_ahead:
-        with faults_shown(), st.spinner():
-            st.session_state.workspace_notices = restore(workspace.folder, path).messages
-            st.rerun()
 
 
 def backups_section(workspace: Workspace) -> None:
@@ -68,4 +52,10 @@ def backups_section(workspace: Workspace) -> None:
         asked = st.button(say("Restore…"), icon=":material/history:", disabled=not chosen)
     if asked and chosen:
         path = Path(chosen.strip().strip('"')).expanduser()
-        st.dialog(say("Restore this backup?"))(_confirm)(workspace, path, names.get(chosen, chosen))
+        warning = Message(
+            "Every document, decision, model and setting goes back to the backup {name}. What the"
+            " workspace holds now is backed up first, so this can be taken back.",
+            name=names.get(chosen, chosen),
+        )
+        title, button = say("Restore this backup?"), say("Restore now")
+        confirm(title, warning, button, lambda: restore(workspace.folder, path).messages)

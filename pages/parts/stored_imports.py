@@ -5,23 +5,15 @@ import streamlit as st
 from core.messages import Message
 from db.deleting import StoredImport, delete_import, list_imports
 from db.workspace import Workspace
-from pages.parts.alerts import faults_shown, markdown
+from pages.parts.confirmation import confirm
 from pages.parts.language import say
 
 
-def _confirm(workspace: Workspace, chosen: StoredImport) -> None:
-    st.warning(markdown(chosen.stakes), icon=":material/warning:")
-    if chosen.decisions:
-        st.caption(say("A backup is made first."))
-    with st.container(horizontal=True):
-        going_ahead = st.button(say("Delete for good"), type="primary")
-        if st.button(say("Cancel")):
-            st.rerun()
-    if going_ahead:
-        with faults_shown(), st.spinner():
-            delete_import(workspace, chosen)
-            st.session_state.workspace_notices = [Message("{name} is deleted.", name=chosen.name)]
-            st.rerun()
+def _delete(workspace: Workspace, chosen: StoredImport) -> list[Message]:
+    said = [Message("{name} is deleted.", name=chosen.name)]
+    if kept := delete_import(workspace, chosen):
+        said.append(Message("The workspace as it was is kept in {path}.", path=str(kept)))
+    return said
 
 
 def imports_section(workspace: Workspace) -> None:
@@ -57,4 +49,6 @@ def imports_section(workspace: Workspace) -> None:
         )
         asked = st.button(say("Delete…"), icon=":material/delete:", disabled=key is None)
     if asked and key is not None:
-        st.dialog(say("Delete this import?"))(_confirm)(workspace, by_id[key])
+        chosen = by_id[key]
+        title, button = say("Delete this import?"), say("Delete now")
+        confirm(title, chosen.stakes, button, lambda: _delete(workspace, chosen))

@@ -13,7 +13,7 @@ from tests.support.stored import add, json_records, states
 
 def download(page):
     with page.expect_download() as waiting:
-        page.get_by_test_id("stLinkButton").get_by_text("Download").click()
+        page.get_by_test_id("stLinkButton").get_by_text("Download", exact=True).click()
     return waiting.value.path()
 
 
@@ -31,6 +31,7 @@ def test_a_download_holds_the_newest_decisions_and_faults_are_shown_first(worksp
     page.get_by_text("ccks", exact=True).click()
     expect(page.get_by_text("As a submission")).to_be_visible()
     expect(page.get_by_test_id("stLinkButton").locator("a[href*='format=ccks']")).to_be_visible()
+    review(workspace, states(workspace)[11], [])  # so that both edits have the status "added"
     sizes = set()
     for start in (1, 4):
         review(
@@ -59,7 +60,7 @@ def test_delete_an_import_then_restore_it(workspace, app, page):
     page.get_by_role("option", name="*ST.txt").click()
     page.get_by_role("button", name="Delete…").click()
     expect(page.get_by_text("Deleting *ST.txt removes 1 documents and 1 decisions")).to_be_visible()
-    page.get_by_role("button", name="Delete for good").click()
+    page.get_by_role("button", name="Delete now").click()
     expect(page.get_by_text("Nothing has been imported yet.")).to_be_visible()
     assert states(workspace) == []
 

@@ -39,8 +39,11 @@ def written(tmp_path):
 
 
 def tables(path):
-    book = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    found = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_path(path)
+    found = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    }
     return {
         name: [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
         for name, rows in found.items()
