@@ -7,7 +7,8 @@ from enum import StrEnum
 from sqlalchemy import Connection, delete, func, insert, select
 
 from core.labels import Labelling, Task
-from db.tables import decisions, standings
+from db.derived_tables import backlog, shown
+from db.tables import decisions, standings, suggestions
 
 
 class Action(StrEnum):
@@ -38,10 +39,33 @@ class Decision:
     accepted: int = 0
 
 
+def _keep_shown(connection: Connection, task: Task, made: Sequence[Decision]) -> None:
+    """Copy the suggestions that these reviews judged, for measuring precision."""
+    versions = {one.passage_id: one.model_version_id for one in made if one.offered}
+    if not versions:
+        return
+    same = (standings.c.passage_id == suggestions.c.passage_id) & (standings.c.task == task)
+    query = (
+        select(suggestions, decisions.c.covers)
+        .select_from(suggestions.outerjoin(standings, same).outerjoin(decisions))
+        .where(suggestions.c.task == task, suggestions.c.passage_id.in_(versions))
+    )
+    rows = [
+        {column.name: getattr(row, column.name) for column in shown.c} | {"labels": still_open}
+        for row in connection.execute(query)
+        if row.model_version_id == versions[row.passage_id]
+        and (still_open := tuple(one for one in row.labels if one.kind not in row.covers))
+    ]
+    connection.execute(delete(shown).where(shown.c.task == task, shown.c.passage_id.in_(versions)))
+    if rows:
+        connection.execute(insert(shown), rows)
+
+
 def append_decisions(connection: Connection, task: Task, made: Sequence[Decision]) -> None:
     """Store decisions on distinct passages, and make each its passage's standing."""
     if not made:
         return
+    _keep_shown(connection, task, made)
     plain = [name for name in Decision.__dataclass_fields__ if name != "labelling"]
     rows = [
         {name: getattr(one, name) for name in plain}
@@ -59,3 +83,4 @@ def append_decisions(connection: Connection, task: Task, made: Sequence[Decision
         .group_by(decisions.c.passage_id, decisions.c.task)
     )
     connection.execute(insert(standings).from_select(["passage_id", "task", "decision_id"], newest))
+    connection.execute(insert(backlog), [{"passage_id": one, "task": task} for one in ids])

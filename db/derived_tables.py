@@ -42,7 +42,7 @@ findings = Table(
     Column("period", String),
     Column("word", Text, nullable=False),
     Column("parties", Text, nullable=False),  # every company and person named, a line each
-    Column("arguments", JSON, nullable=False),  # pairs of a role's key and its words
+    Column("arguments", JSON, nullable=False),  # each role's key, with its words
     Index(None, "passage_id"),
     sqlite_with_rowid=False,
 )

@@ -10,6 +10,7 @@ from sqlalchemy import Select, exists, func, select
 from db.decisions import Action
 from db.derived_tables import disagreements
 from db.filters import Condition, Filter, has_any_kind
+from db.indexing import catch_up
 from db.informative import informative_ids
 from db.jobs import Kind, State
 from db.scope import Scope
@@ -101,10 +102,16 @@ def _distinct(ids: Iterator[int]) -> Iterator[int]:
             yield one
 
 
+def _catch_up_for(workspace: Workspace, narrowed: Filter, queue: Queue) -> None:
+    if queue is Queue.DISAGREEING:
+        catch_up(workspace, narrowed.task, seconds=0.2)
+
+
 def next_passages(
     workspace: Workspace, filter: Filter, queue: Queue, *, limit: int, exclude: Collection[int] = ()
 ) -> list[PassageState]:
     """The head of a queue, without the passages that the reviewer's browser already holds."""
+    _catch_up_for(workspace, filter, queue)
     with workspace.reading() as connection:
         ordered = _ordered_ids(Scope(connection, filter), queue, limit, exclude)
         ids = list(islice(_distinct(ordered), limit))
@@ -113,6 +120,7 @@ def next_passages(
 
 
 def remaining(workspace: Workspace, filter: Filter, queue: Queue) -> int:
+    _catch_up_for(workspace, filter, queue)
     with workspace.reading() as connection:
         members = _members(Scope(connection, filter), queue)
         return connection.scalar(members.with_only_columns(func.count())) or 0

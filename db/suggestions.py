@@ -8,6 +8,8 @@ from sqlalchemy import delete, func, insert, select
 from core.documents import numerals_asked
 from core.labels import Label, Task
 from core.spans import Span
+from db.derived_tables import backlog
+from db.indexing import index_passages
 from db.states import select_states
 from db.tables import decisions, documents, passages, suggestions
 from db.workspace import Workspace
@@ -97,3 +99,5 @@ def store_suggestions(
         )
         if stored:
             connection.execute(insert(suggestions), [r for r in rows if r["passage_id"] in stored])
+            connection.execute(insert(backlog), [{"passage_id": i, "task": task} for i in stored])
+    index_passages(workspace, task, stored)
