@@ -1,10 +1,32 @@
-"""Chromium, for the benchmarks that use the app as an analyst does."""
+"""The app and Chromium, for the benchmarks that use the app as an analyst does."""
 
 import shutil
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.processes import start, wait_until
+from db.workspace import Workspace
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def serving(workspace: Workspace) -> Iterator[str]:
+    """Yields the app's address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with start(workspace, "serve", "--port", port) as process:
+        try:
+            wait_until(lambda: _listening(port))
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.terminate()
 
 
 @contextmanager

@@ -10,13 +10,13 @@ from statistics import median, quantiles
 from playwright.sync_api import Page
 from sqlalchemy import func, select
 
-from benchmarks.browsing import browser_page
+from benchmarks.browsing import browser_page, serving
 from benchmarks.large_workspace import build
+from benchmarks.processes import new_workspace, wait_until
 from core.labels import Task
 from db import jobs
 from db.tables import decisions
 from db.workspace import Workspace
-from tests.support.running import eventually, served
 
 _PAGES = ("Import", "Explore", "Train", "Export", "Schema", "Workspace", "Review")
 _READY = ".fs-editor[data-ready]"
@@ -76,10 +76,11 @@ def _go_to(page: Page, name: str) -> None:
     """Returns when the page's script has run to its end, and on Review a passage is on screen."""
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).dispatch_event("click")
     page.wait_for_function(
-        """(name) => document.querySelector("h1")?.textContent === name
+        """(name) => document.querySelector("h1")?.innerText.trim() === name
           && document.querySelector("[data-test-script-state=notRunning]")
           && (name !== "Review" || document.querySelector(".fs-own"))""",
         arg=name,
+        timeout=60_000,
     )
 
 
@@ -110,7 +111,7 @@ def time_pasting(page: Page) -> None:
 
 def time_decisions(page: Page, workspace: Workspace, count: int) -> None:
     job = jobs.request_training(workspace, Task.EVENTS)
-    eventually(lambda: jobs.get_job(workspace, job).fraction, seconds=600)
+    wait_until(lambda: jobs.get_job(workspace, job).fraction, seconds=600)
     page.locator(_READY).wait_for()
     page.evaluate(_STOPWATCH)
     for _ in range(count):
@@ -146,13 +147,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("passages", type=int, nargs="?", default=100_000)
     parser.add_argument("--decisions", type=int, default=300)
+    parser.add_argument(
+        "--models", type=Path, help="events/ and numerals/ in place of the starters"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        workspace = build(Path(folder) / "workspace", options.passages)
+        workspace = build(new_workspace(Path(folder), options.models).folder, options.passages)
         print(f"{options.passages:,} passages")
-        with served(workspace.folder) as (address, _), browser_page() as page:
+        with serving(workspace) as address, browser_page() as page:
             warming = jobs.request_suggestions(workspace)  # loads the models
-            eventually(lambda: not jobs.get_job(workspace, warming).is_open, seconds=600)
+            wait_until(lambda: not jobs.get_job(workspace, warming).is_open, seconds=600)
             page.add_init_script(_LISTENER)
             began = time.perf_counter()
             page.goto(f"{address}/review")

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from benchmarks.browsing import browser_page
-from tests.support.running import ROOT, served
+from benchmarks.browsing import browser_page, serving
+from db.opening import open_workspace
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--output", type=Path, default=ROOT / "docs" / "review.png")
+    parser.add_argument("--output", type=Path, default=Path("docs/review.png"))
     output = parser.parse_args().output
     with (
         tempfile.TemporaryDirectory() as folder,
-        served(Path(folder) / "workspace") as (address, _),
+        serving(open_workspace(Path(folder))) as address,
         browser_page(width=1360, height=900, scale=1.5) as page,
     ):
         page.goto(address)

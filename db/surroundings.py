@@ -54,7 +54,7 @@ def spans_of(label: Label) -> list[Span]:
 def surroundings(workspace: Workspace, states: Sequence[PassageState]) -> list[Surroundings]:
     """Leaves out a passage whose import has just been deleted."""
     fields = documents.c["id", "text", "source", "record_id", "company", "date"]
-    query = select(fields).where(documents.c.id.in_({state.document_id for state in states}))
+    query = select(*fields).where(documents.c.id.in_({state.document_id for state in states}))
     with workspace.reading() as connection:
         found = {row.id: row[1:] for row in connection.execute(query)}
     return [

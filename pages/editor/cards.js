@@ -37,13 +37,28 @@ function mentionRow(draft, mention, index, on) {
       onclick: on(index, () => {}),
     },
     keycap(String(index + 1)),
-    button(name, null, on(index, (commands) => commands.change()), { class: "fs-name" }),
-    button(words, null, on(index, (commands) => commands.changeBoundary()), {
-      class: "fs-words",
-      lang: "zh",
-      title: say("Move the boundary"),
-    }),
-    button("×", null, on(index, (commands) => commands.remove()), remove),
+    button(
+      name,
+      null,
+      on(index, (commands) => commands.change()),
+      { class: "fs-name" },
+    ),
+    button(
+      words,
+      null,
+      on(index, (commands) => commands.changeBoundary()),
+      {
+        class: "fs-words",
+        lang: "zh",
+        title: say("Move the boundary"),
+      },
+    ),
+    button(
+      "×",
+      null,
+      on(index, (commands) => commands.remove()),
+      remove,
+    ),
   );
 }
 
@@ -56,7 +71,11 @@ function numeralFacts(draft, numeral, lookups) {
     [say("Period"), period],
     [say("Rule"), rule && (vocabulary.rules[rule] ?? rule)],
   ].filter(([, fact]) => fact);
-  return el("dl", {}, facts.map(([name, fact]) => [el("dt", {}, name), el("dd", {}, fact)]));
+  return el(
+    "dl",
+    {},
+    facts.map(([name, fact]) => [el("dt", {}, name), el("dd", {}, fact)]),
+  );
 }
 
 function card(draft, label, position, on, lookups) {
@@ -66,7 +85,11 @@ function card(draft, label, position, on, lookups) {
   const actions = isEvent(label)
     ? [
         draft.labels.length > 1 && el("span", { class: "fs-number" }, circled(position)),
-        button(say("Split"), "P", on(rows[0], (commands) => commands.split())),
+        button(
+          say("Split"),
+          "P",
+          on(rows[0], (commands) => commands.split()),
+        ),
         button(say("Copy"), "C", copyOrClaim),
       ]
     : button(label.claim ? `✓ ${say("Claim")}` : say("Not a claim"), "C", copyOrClaim, {

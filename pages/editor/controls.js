@@ -15,7 +15,12 @@ export function drawToolbar(act) {
     make("passage", say("Flag"), "F", (commands) => commands.writeNote()),
     make("undo", say("Undo"), "Z", (commands) => commands.revert("undo")),
     make("redo", say("Redo"), "Y", (commands) => commands.revert("redo")),
-    make("passage", say("History"), "H", (commands) => (commands.historyOpen = !commands.historyOpen)),
+    make(
+      "passage",
+      say("History"),
+      "H",
+      (commands) => (commands.historyOpen = !commands.historyOpen),
+    ),
   ];
 }
 
@@ -59,7 +64,12 @@ export function drawNote(flag, act) {
   return [
     input,
     button(say("Save flag"), "Enter", save),
-    flag !== null && button(say("Remove flag"), null, act((commands) => commands.flag(null))),
+    flag !== null &&
+      button(
+        say("Remove flag"),
+        null,
+        act((commands) => commands.flag(null)),
+      ),
     button(say("Cancel"), "Esc", close),
   ];
 }
@@ -87,6 +97,12 @@ export function drawGuide(task) {
     [["←", "→"], say("Move the caret (Ctrl: by word)")],
     [["Shift", "←", "→"], say("Select text to add a label, or drag over it")],
   ];
-  const line = ([keys, text]) => el("li", {}, keys.map((key) => el("kbd", {}, key)), text);
+  const line = ([keys, text]) =>
+    el(
+      "li",
+      {},
+      keys.map((key) => el("kbd", {}, key)),
+      text,
+    );
   return el("ul", { class: "fs-guide", "aria-label": say("Keys") }, lines.map(line));
 }

@@ -106,10 +106,15 @@ class Editor {
   #mouseReleased(event) {
     const { draft } = this.session;
     const { text } = this.screen;
-    if (!draft || event.button !== 0 || event.target.closest?.(".fs-editor :is(button, input)")) return;
+    if (!draft || event.button !== 0 || event.target.closest?.(".fs-editor :is(button, input)"))
+      return;
     const span = mouseSelection(text, draft);
-    const rows = event.target.closest?.(".fs-text [data-rows]")?.dataset.rows.split(",").map(Number);
-    const act = (command) => this.act(command, { timeStamp: event.timeStamp, stopPropagation() {} });
+    const rows = event.target
+      .closest?.(".fs-text [data-rows]")
+      ?.dataset.rows.split(",")
+      .map(Number);
+    const act = (command) =>
+      this.act(command, { timeStamp: event.timeStamp, stopPropagation() {} });
     if (span) {
       document.getSelection().removeAllRanges();
       act((commands) => commands.select(...span));

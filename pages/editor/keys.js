@@ -3,7 +3,8 @@
 import { stepFrom } from "./spans.js";
 
 const PUNCTUATION = { BracketLeft: "[", BracketRight: "]", Comma: ",", Period: ".", Slash: "/" };
-const OWN_KEYS = "input, textarea, select, [contenteditable], [role=dialog], [role=listbox], [role=menu]";
+const OWN_KEYS =
+  "input, textarea, select, [contenteditable], [role=dialog], [role=listbox], [role=menu]";
 const PRESSABLE = "button, a, summary";
 const STEPPED = "[role=radio], [role=radiogroup], [role=slider], [role=tab]";
 
@@ -97,7 +98,8 @@ export function commandFor(commands, event) {
   }
   const command = commands.menu
     ? menuCommand(commands, name)
-    : (commands.draft && editCommand(commands, name, event)) || passageCommand(commands, name, event);
+    : (commands.draft && editCommand(commands, name, event)) ||
+      passageCommand(commands, name, event);
   // A key that is held down may move, but never decides, deletes or chooses.
   return command && event.repeat && !/^(Arrow\w+|[[\],.])$/.test(name) ? () => {} : command;
 }

@@ -9,7 +9,14 @@ const KEYS = "1234567890QWRTYUIOPASDFGHLZXCVNM";
 
 function menu(title, options, extras = []) {
   const keyed = [...options.map((one, index) => ({ ...one, key: KEYS[index] })), ...extras];
-  return { title, options: keyed, cursor: Math.max(keyed.findIndex((one) => one.current), 0) };
+  return {
+    title,
+    options: keyed,
+    cursor: Math.max(
+      keyed.findIndex((one) => one.current),
+      0,
+    ),
+  };
 }
 
 function roleOptions(event, choose, current) {

@@ -21,7 +21,7 @@ export class Queue {
     this.remaining = null;
     this.state = "loading"; // then "suggesting", "ready" or "unreachable"
     this.fault = null;
-    // Some queues hold a passage even after its review: the model may still disagree.
+    // Some queues hold a passage even after it is reviewed or flagged.
     this.finished = new Set();
     this.lingering = new Set();
   }
@@ -48,12 +48,6 @@ export class Queue {
     if (done) this.finished.add(id);
     else for (const ids of [this.finished, this.lingering]) ids.delete(id);
     if (this.remaining !== null) this.remaining = Math.max(this.remaining + (done ? -1 : 1), 0);
-  }
-
-  /** A passage that has just been flagged is not offered again at once. */
-  setAside(id) {
-    this.mark(id, true);
-    this.lingering.add(id);
   }
 
   topUp() {
@@ -89,7 +83,9 @@ export class Queue {
     try {
       const { passages, suggesting } = await ask("next", { ...this.question, exclude });
       const fresh = passages.filter((one) => !this.#handled.has(one.id));
-      const lingering = fresh.filter((one) => this.finished.has(one.id) && one.origin === "review");
+      const lingering = fresh.filter(
+        (one) => this.finished.has(one.id) && (one.origin === "review" || one.flag !== null),
+      );
       for (const one of lingering) this.lingering.add(one.id);
       // Those put back meanwhile keep their place.
       const kept = this.ahead.filter((one) => this.#handled.has(one.id));

@@ -49,8 +49,13 @@ export function drawRemarks(draft, act) {
   return [
     !labels.length && el("p", { class: "fs-empty" }, emptyRemark(draft)),
     disagrees &&
-      remark(say("The model now says:"), summaries(draft, model), button(say("Use this"), "M", take)),
-    others.length > 0 && remark(say("Kept, and not part of this review:"), summaries(draft, others)),
+      remark(
+        say("The model now says:"),
+        summaries(draft, model),
+        button(say("Use this"), "M", take),
+      ),
+    others.length > 0 &&
+      remark(say("Kept, and not part of this review:"), summaries(draft, others)),
   ];
 }
 

@@ -8,7 +8,17 @@ import { drawAlerts, drawNoPassage, progressText } from "./status.js";
 import { drawText } from "./text.js";
 import { say, vocabulary } from "./words.js";
 
-const PARTS = ["toolbar", "progress", "note", "alerts", "passage", "notice", "labels", "keys", "popup"];
+const PARTS = [
+  "toolbar",
+  "progress",
+  "note",
+  "alerts",
+  "passage",
+  "notice",
+  "labels",
+  "keys",
+  "popup",
+];
 
 export class Screen {
   #drawn = new Map();
@@ -16,7 +26,9 @@ export class Screen {
   /** `act(command)` makes an event handler of a function of the commands. */
   constructor(act, lookups) {
     Object.assign(this, { act, lookups });
-    this.parts = Object.fromEntries(PARTS.map((name) => [name, el("div", { class: `fs-${name}` })]));
+    this.parts = Object.fromEntries(
+      PARTS.map((name) => [name, el("div", { class: `fs-${name}` })]),
+    );
     const { toolbar, progress, note, alerts, passage, notice, labels, keys, popup } = this.parts;
     notice.role = "status";
     const bar = el("div", { class: "fs-bar" }, toolbar, progress);
@@ -61,12 +73,15 @@ export class Screen {
     const moved = this.#part("passage", draft ? [...edited, draft.selection] : idle, () =>
       draft ? [drawSource(draft), drawText(draft)] : drawNoPassage(session),
     );
-    this.#part("labels", [...edited, historyOpen, lookups.answered], () =>
-      draft && [
-        drawCards(draft, act, lookups),
-        drawRemarks(draft, act),
-        historyOpen && drawHistory(lookups.history(draft)),
-      ],
+    this.#part(
+      "labels",
+      [...edited, historyOpen, lookups.answered],
+      () =>
+        draft && [
+          historyOpen && drawHistory(lookups.history(draft)),
+          drawCards(draft, act, lookups),
+          drawRemarks(draft, act),
+        ],
     );
     if (moved && draft) {
       this.text.scrollTop = scrolled;

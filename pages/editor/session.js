@@ -138,8 +138,7 @@ export class Session {
     if (action === "review") this.drafts.remove(this.#draftName(id));
     this.refusals = this.refusals.filter((one) => one.passage !== id);
     this.queue.drop(id);
-    if (action === "review") this.queue.mark(id, true);
-    if (action === "flag" && details.note !== null) this.queue.setAside(id);
+    if (action !== "skip" && details.note !== null) this.queue.mark(id, true);
     [this.draft, this.notice] = [null, ""];
     this.#fillScreen();
     this.queue.topUp();

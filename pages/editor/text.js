@@ -5,11 +5,14 @@ import { sameSpan } from "./edits.js";
 import { hueOf, isEvent, kindName, roleName, say, TRIGGER } from "./words.js";
 
 const LANES = 3;
+const UNIT = /^[百千万亿萬億]*(?:[美港]?元|[%％股倍年月日])?/;
 
-export const circled = (index) => (index < 20 ? String.fromCharCode(0x2460 + index) : `(${index + 1})`);
+export const circled = (index) =>
+  index < 20 ? String.fromCharCode(0x2460 + index) : `(${index + 1})`;
 
 function tagName(label, role) {
-  if (!isEvent(label)) return label.claim ? `${kindName(label)} · ${say("Claim")}` : kindName(label);
+  if (!isEvent(label))
+    return label.claim ? `${kindName(label)} · ${say("Claim")}` : kindName(label);
   return role === TRIGGER ? kindName(label) : roleName(label.type, role);
 }
 
@@ -24,7 +27,12 @@ function marksOf(draft) {
       let lane = 0;
       while (taken.some((one) => one.lane === lane)) lane += 1;
       const hue = hueOf(draft.labels[label], role);
-      marks.push((mark = { name, span, lane, hue, role, labels: [], rows: [] }));
+      // A tag between a numeral and its unit would make the figure hard to read.
+      const rest = isEvent(draft.labels[label])
+        ? ""
+        : draft.words([span[1], draft.passage.span[1]]);
+      const tagAt = span[1] + UNIT.exec(rest)[0].length;
+      marks.push((mark = { name, span, lane, hue, role, tagAt, labels: [], rows: [] }));
     }
     mark.labels.push(label);
     mark.rows.push(index);
@@ -57,7 +65,11 @@ function tag(draft, mark) {
 export function drawText(draft) {
   const { passage, selected, selection } = draft;
   const marks = marksOf(draft);
-  const cuts = [...passage.window, ...passage.span, ...marks.flatMap((one) => one.span)];
+  const cuts = [
+    ...passage.window,
+    ...passage.span,
+    ...marks.flatMap((one) => [...one.span, one.tagAt]),
+  ];
   if (selection) cuts.push(selection.anchor, selection.head);
   const edges = [...new Set(cuts)].sort((one, other) => one - other);
   const [before, own, after] = [[], [], []];
@@ -73,7 +85,7 @@ export function drawText(draft) {
       style: over.length > 0 && underlines(over),
     };
     const words = draft.words([start, edges[index + 1] ?? start]);
-    const ended = marks.filter((one) => one.span[1] === start);
+    const ended = marks.filter((one) => one.tagAt === start);
     blockAt(start - 1).push(ended.map((one) => tag(draft, one)));
     if (selection?.head === start) {
       (start === passage.span[1] ? own : blockAt(start)).push(el("span", { class: "fs-caret" }));
