@@ -1,5 +1,6 @@
 """A file to be read, and the choices that a user may make about reading it."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -43,7 +44,12 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        match = charset_normalizer.from_bytes(self.data, cp_isolation=list(ENCODINGS)).best()
+        # No threshold, since a short text with emoji counts as noise. Such a text can also score
+        # better as GB18030 than as UTF-8, while GB18030 is all but never valid UTF-8.
+        matches = charset_normalizer.from_bytes(
+            self.data, cp_isolation=list(ENCODINGS), threshold=math.inf
+        )
+        match = min(matches, key=lambda one: one.encoding != "utf_8", default=None)
         if match is None:
             raise FinSieveError(
                 "{file} was not recognised as UTF-8, UTF-16, GB18030 or Big5 text."
