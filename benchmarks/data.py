@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.folding import text_hash
 from core.formats.ccks import read_ccks
+from core.formats.finnum import read_finnum
 from core.formats.source import Reading, Source
 from core.labels import Example, Labelling, Numeral, Task
 from core.schema import starter_schema
@@ -51,6 +52,11 @@ def fewfc_without_dev(*names: str) -> list[Example]:
     """Training sentences, less the few that the dev files repeat."""
     dev = {text_hash(example.text) for example in fewfc(*DEV)}
     return [example for example in fewfc(*names) if text_hash(example.text) not in dev]
+
+
+def finnum_passages() -> list[Example]:
+    documents = read_finnum(Source.at(DATA / "finnum" / "dev.json"), Reading(starter_schema()))
+    return [Example(document.text, document.labelling(Task.NUMERALS)) for document in documents]
 
 
 def event_free_sentences() -> list[str]:

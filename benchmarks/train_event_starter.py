@@ -1,25 +1,25 @@
 """Rebuild the event starter from FewFC's train and extra files. The dev files are never used."""
 
 import argparse
-import itertools
 import sys
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.augmentation import Augmenter
 from benchmarks.data import TRAIN, event_free_sentences, fewfc_without_dev, numeral_corpus
+from benchmarks.negatives import TriggerWords, event_free_clauses, with_wider_coverage
+from benchmarks.training import SCRATCH, add_settings, event_run, install, recipe_from, train
 from core.folding import text_hash
 from core.labels import Example, Labelling, Task
 from core.models.manifest import Manifest, ModelFolder, starter
-from core.models.networks.encoder import load_pretrained
-from core.models.predictor import Predictor
+from core.models.predictor import load_model
 from core.passages import split_passages
-from core.progress import silent
 from core.schema import starter_schema
-from trainer.negatives import TriggerWords, event_free_clauses, with_wider_coverage
-from trainer.recipes import DEFAULT_ENCODER, quick
-from trainer.training import Run, score_examples, train_model
+from trainer.recipes import recipe_named
+from trainer.scoring import calibrated, score_examples
+
+RECIPE = replace(recipe_named("quick", Task.EVENTS, warm=False), epochs=5, learning_rate=1.5e-3)
 
 
 def negatives(labelled: Sequence[Example], words: TriggerWords) -> list[Example]:
@@ -33,46 +33,51 @@ def negatives(labelled: Sequence[Example], words: TriggerWords) -> list[Example]
     ]
 
 
-def best_thresholds(model: ModelFolder, held_out: Sequence[Example]) -> Manifest:
-    (loaded,) = Predictor.load([model]).models
-    scored = []
-    for trigger, argument in itertools.product((0.35, 0.45, 0.55), (0.25, 0.35, 0.45)):
-        manifest = replace(model.manifest, trigger_threshold=trigger, argument_threshold=argument)
-        scores = score_examples(Predictor([replace(loaded, manifest=manifest)]), held_out)
-        print(trigger, argument, scores, file=sys.stderr)
-        scored.append((scores["TC"] + scores["AC"], manifest))
-    return max(scored, key=lambda pair: pair[0])[1]
+def with_best_thresholds(model: ModelFolder, held_out: Sequence[Example]) -> Manifest:
+    loaded = load_model(model)
+
+    def merit(manifest: Manifest) -> float:
+        scores = score_examples(replace(loaded, manifest=manifest), held_out)
+        print(manifest.trigger_threshold, manifest.argument_threshold, scores, file=sys.stderr)
+        return scores["TC"] + scores["AC"]
+
+    best = max(
+        (replace(model.manifest, trigger_threshold=t) for t in (0.45, 0.55, 0.65)), key=merit
+    )
+    best = max((replace(best, argument_threshold=t) for t in (0.25, 0.35, 0.45)), key=merit)
+    return calibrated(replace(loaded, manifest=best), held_out)
+
+
+def augmented(examples: Sequence[Example], copies: int) -> list[Example]:
+    """The examples and `copies` of each with other names."""
+    augmenter = Augmenter(examples, seed=0)
+    return [*examples, *(augmenter.swapped(one) for one in examples for _ in range(copies))]
+
+
+def short_forms(examples: Sequence[Example]) -> list[Example]:
+    augmenter, every_type = Augmenter(examples, seed=0), starter_schema().kinds(Task.EVENTS)
+    terse = list(filter(None, map(augmenter.terse, examples)))
+    return [*terse[::2], *(augmenter.listed(every_type) for _ in range(400))]
+
+
+def held_apart(labelled: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """Examples to train on, and the sixteenth on which thresholds and calibration are chosen."""
+    held_out = [example for example in labelled if text_hash(example.text) % 16 == 0]
+    return [example for example in labelled if text_hash(example.text) % 16], held_out
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, default=starter(Task.EVENTS).path)
-    parser.add_argument("--epochs", type=int, default=12)
+    add_settings(parser, SCRATCH / "event-starter")
     arguments = parser.parse_args()
 
-    labelled = fewfc_without_dev(*TRAIN)
-    held_out = [example for example in labelled if text_hash(example.text) % 16 == 0]
-    training = [example for example in labelled if text_hash(example.text) % 16]
+    training, held_out = held_apart(fewfc_without_dev(*TRAIN))
     words = TriggerWords(training)
-    recipe = replace(quick(Task.EVENTS, warm=False), epochs=arguments.epochs)
-    run = Run(
-        task=Task.EVENTS,
-        recipe=recipe,
-        schema=starter_schema(),
-        encoder=load_pretrained(DEFAULT_ENCODER, layers=recipe.layers, progress=silent).spec,
-        examples=[with_wider_coverage(example, words) for example in training],
-        rehearsal=negatives(training, words),
-        held_out=held_out,
-    )
-    with tempfile.TemporaryDirectory() as cache:
-        model = train_model(
-            run,
-            arguments.output,
-            cache_folder=Path(cache),
-            progress=silent,
-            on_epoch=lambda point: print(point, file=sys.stderr),
-        )
-    model.describe(best_thresholds(model, held_out))
+    widened = [with_wider_coverage(one, words) for one in training]
+    examples = [*augmented(widened, copies=1), *short_forms(widened), *negatives(training, words)]
+    model = train(event_run(recipe_from(RECIPE, arguments), examples), arguments.work)
+    install(model.describe(with_best_thresholds(model, held_out)), arguments.output)
 
 
 if __name__ == "__main__":

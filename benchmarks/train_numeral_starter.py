@@ -1,20 +1,20 @@
 """Rebuild the numeral starter from the project's own corpus. No FinNum row is trained on."""
 
 import argparse
-import sys
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.data import numeral_corpus
+from benchmarks.training import SCRATCH, add_settings, install, recipe_from, train
 from core.folding import text_hash
 from core.labels import Example, Task
 from core.models.manifest import ModelFolder, starter
 from core.passages import split_passages
-from core.progress import silent
 from core.schema import starter_schema
-from trainer.recipes import Recipe, quick
-from trainer.training import Run, train_model
+from trainer.recipes import Recipe, recipe_named
+from trainer.runs import Run
+
+RECIPE = recipe_named("quick", Task.NUMERALS, warm=False)
 
 
 def sentences_of(example: Example) -> list[Example]:
@@ -27,32 +27,28 @@ def sentences_of(example: Example) -> list[Example]:
     return sentences
 
 
-def train_starter(recipe: Recipe, output: Path) -> ModelFolder:
+def train_starter(recipe: Recipe, work: Path) -> ModelFolder:
     corpus = numeral_corpus()
     training = [example for example in corpus if text_hash(example.text) % 12]
     run = Run(
         task=Task.NUMERALS,
         recipe=recipe,
         schema=starter_schema(),
-        encoder=starter(Task.EVENTS).manifest.encoder,  # so that both tasks share one pass
-        examples=training,
-        rehearsal=[sentence for example in training for sentence in sentences_of(example)],
+        encoders=[starter(Task.EVENTS).manifest.members[0].encoder],  # both tasks share one pass
+        examples=[*training, *(one for example in training for one in sentences_of(example))],
         held_out=[example for example in corpus if text_hash(example.text) % 12 == 0],
     )
-    with tempfile.TemporaryDirectory() as cache:
-        return train_model(
-            run,
-            output,
-            cache_folder=Path(cache),
-            progress=silent,
-            on_epoch=lambda point: print(point, file=sys.stderr),
-        )
+    return train(run, work)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, default=starter(Task.NUMERALS).path)
-    train_starter(quick(Task.NUMERALS, warm=False), parser.parse_args().output)
+    add_settings(parser, SCRATCH / "numeral-starter")
+    arguments = parser.parse_args()
+    rehearsal = "".join(f"{example.text}\n" for example in numeral_corpus()[::4])
+    (arguments.output.parent / "rehearsal-numerals.txt").write_text(rehearsal, encoding="utf-8")
+    install(train_starter(recipe_from(RECIPE, arguments), arguments.work), arguments.output)
 
 
 if __name__ == "__main__":
