@@ -17,7 +17,7 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         serving(open_workspace(Path(folder))) as address,
-        browser_page(width=1360, height=900, scale=1.5) as page,
+        browser_page(width=1360, height=850, scale=1.5) as page,
     ):
         page.goto(address)
         page.get_by_role("button", name="Try the sample").click()
@@ -26,7 +26,6 @@ def main() -> None:
         page.locator(".fs-card").first.wait_for()
         expect(page.get_by_role("progressbar")).to_have_count(0, timeout=600_000)
         page.get_by_text("to review").wait_for()
-        page.mouse.move(0, 0)
         page.screenshot(path=output)
     print(output)
 

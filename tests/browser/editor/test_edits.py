@@ -116,7 +116,7 @@ def test_numerals_show_their_reading_and_are_corrected(desk):
     desk.choose("Date")
     desk.press("2", "c", "ArrowDown", "Delete")
     desk.drag_over("31")
-    desk.choose("Absolute percentage")
+    desk.choose("Absolute %")
     expect(desk.cards.nth(2)).to_contain_text("31 %")
     assert [(one.span, one.category, one.claim) for one in desk.accept().decided.numerals] == [
         (span_of(text, "2027"), "date", False),
