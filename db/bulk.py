@@ -54,7 +54,9 @@ def preview(workspace: Workspace, narrowed: Filter, threshold: float) -> Preview
     """The undecided passages all of whose suggestions are at least this confident."""
     with workspace.reading() as connection:
         scope = Scope(connection, narrowed)
-        versions = dict(connection.execute(_takeable(scope, threshold)).all())
+        versions = {
+            row.id: row.model_version_id for row in connection.execute(_takeable(scope, threshold))
+        }
         return Preview(narrowed, threshold, versions, measured_precision(scope, threshold))
 
 

@@ -58,7 +58,7 @@ def _numeral_fields(numeral: Numeral, text: str, passage: Span) -> dict[str, Any
 
 def finding_row(label: Label, document: Any, passage: Span, schema: Schema) -> dict[str, Any]:
     """`document` is a row of that table. Its company and date stand in where a label has none."""
-    row = dict.fromkeys(("amount", "unit", "metric", "period")) | {
+    row: dict[str, Any] = dict.fromkeys(("amount", "unit", "metric", "period")) | {
         "status": label.status,
         "confidence": confidence_of(label, label.confidence),
         "word": label.anchor.of(document.text),

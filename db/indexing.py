@@ -42,7 +42,7 @@ def index_passages(workspace: Workspace, task: Task, ids: Collection[int]) -> No
         marks = connection.scalars(select(backlog.c.id).where(own)).all()
         schema = schema_in(connection)
         states = states_where(connection, task, passages.c.id.in_(ids))
-        query = select(documents.c["id", "text", "company", "date"])
+        query = select(*documents.c["id", "text", "company", "date"])
         query = query.where(documents.c.id.in_({state.document_id for state in states}))
         sources = {row.id: row for row in connection.execute(query)}
     found: list[dict[str, Any]] = []
@@ -69,10 +69,10 @@ def index_passages(workspace: Workspace, task: Task, ids: Collection[int]) -> No
 
 def reindex_type(workspace: Workspace, key: str) -> None:
     """For when the schema changes what is read from a type's events, or which are offered."""
-    suggested = select(suggestions.c["passage_id", "task"]).where(
+    suggested = select(*suggestions.c["passage_id", "task"]).where(
         has_kind(suggestions.c.kinds, key)
     )
-    listed = select(findings.c["passage_id", "task"]).where(
+    listed = select(*findings.c["passage_id", "task"]).where(
         findings.c.task == Task.EVENTS, findings.c.kind == key
     )
     with workspace.writing() as connection:

@@ -23,7 +23,7 @@ _COLUMNS = (passages.c.id, passages.c.text, suggestions.c.kinds, suggestions.c.d
 
 
 def _candidates(scope: Scope, query: Select[Any], size: int) -> list[Candidate]:
-    return [Candidate(*row) for row in scope.connection.execute(query.limit(size))]
+    return [Candidate._make(row) for row in scope.connection.execute(query.limit(size))]
 
 
 def _recent(scope: Scope, held: Collection[int]) -> list[Candidate]:
@@ -47,8 +47,7 @@ def _anywhere(scope: Scope, query: Select[Any], size: int, seed: int) -> list[Ca
     return chance.sample(found, len(found))
 
 
-def _doubtful(scope: Scope, query: Select[Any], size: int, seed: int) -> list[Candidate]:
-    ordered = query.order_by(suggestions.c.doubt.desc())
+def _doubtful(scope: Scope, ordered: Select[Any], size: int) -> list[Candidate]:
     pool = _candidates(scope, ordered, size)
     if len(pool) < size:
         return pool
@@ -57,30 +56,36 @@ def _doubtful(scope: Scope, query: Select[Any], size: int, seed: int) -> list[Ca
         if len(scope.kinds) > 1 and times > size / 2:
             others = ordered.where(~has_any_kind(suggestions.c.kinds, [kind]))
             pool += _candidates(scope, others, size)
-    # The most doubtful may all be copies of one sentence.
-    return pool + _anywhere(scope, query, size // 2, seed)
+    return pool
 
 
 def informative_ids(
-    scope: Scope, among: Condition, limit: int, held: Collection[int]
+    scope: Scope, among: Condition, limit: int, held: Collection[int], *, decided: bool
 ) -> Iterator[int]:
     """`among` must leave out the passages that are `held`."""
     # The turn moves on by one with each decision, however few passages are asked for at a time.
     turn = (scope.connection.scalar(select(func.max(decisions.c.id))) or 0) + len(held)
     size, variety = max(_POOL, 2 * limit), Variety(_recent(scope, held))
-    query = scope.select(*_COLUMNS).where(among)
+    query = scope.select(*_COLUMNS, decided=decided).where(among)
+    ranked = scope.select(*_COLUMNS, decided=decided, ranked=True).where(among)
+    ranked = ranked.order_by(suggestions.c.doubt.desc())
     leads = scope.suggested | scope.named if scope.has_new_type else scope.suggested
     quiet = query.where(~leads)
 
     @cache
     def pool(name: str) -> list[Candidate]:
         if name == "leads":
-            return _doubtful(scope, query.where(leads), size, turn)
+            found = _doubtful(scope, ranked.where(leads), size)
+            # The most doubtful may all be copies of one sentence.
+            more = len(found) >= size
+            return found + _anywhere(scope, query.where(leads), size // 2, turn) if more else found
         if scope.task is Task.NUMERALS:
             return []
         if name == "near misses":
-            first = scope.named.desc() if scope.filter.by_type else suggestions.c.doubt.desc()
-            return _candidates(scope, quiet.order_by(first), size)
+            if not scope.filter.by_type:
+                return _candidates(scope, ranked.where(~leads), size)
+            named = [] if scope.has_new_type else _candidates(scope, quiet.where(scope.named), size)
+            return named if len(named) == size else named + pool("sample")
         return _anywhere(scope, quiet, size, turn)
 
     for place in count(turn + 1):

@@ -52,13 +52,16 @@ def _disagreeing(scope: Scope) -> Condition:
     return passages.c.id.in_(listed) & decisions.c.origin.is_not(None) & ~overruled
 
 
-def _members(scope: Scope, queue: Queue) -> Select[Any]:
+def _members(
+    scope: Scope, queue: Queue, *, decided: bool = False, ranked: bool = False
+) -> Select[Any]:
     """The ids of every passage in the queue, in no order."""
     if queue in (Queue.FLAGGED, Queue.DISAGREEING):
         own = decisions.c.flag.is_not(None) if queue is Queue.FLAGGED else _disagreeing(scope)
-        decided = scope.select(passages.c.id, decided=True, unseen=True)
-        return decided.where(own, scope.labelled_or_suggested)
-    return scope.select(passages.c.id, unseen=_suggesting_stopped(scope)).where(
+        every = scope.select(passages.c.id, decided=True, unseen=True)
+        return every.where(own, scope.labelled_or_suggested)
+    unseen = _suggesting_stopped(scope)
+    return scope.select(passages.c.id, decided=decided, unseen=unseen, ranked=ranked).where(
         scope.unreviewed | scope.partly_covered,
         scope.worth_a_look(sampled=queue is Queue.INFORMATIVE),
     )
@@ -71,27 +74,30 @@ def _ordered_ids(scope: Scope, queue: Queue, limit: int, held: Collection[int]) 
         return list(scope.connection.scalars(query.order_by(*order).limit(limit)))
 
     free = passages.c.id.not_in(held)
-    members = _members(scope, queue).where(free)
-    due = members.where(~_SKIPPED)
+    due = _members(scope, queue).where(free, ~_SKIPPED)
     if queue is Queue.FLAGGED:
         yield from first(due, passages.c.id)
     elif queue is Queue.DISAGREEING:
         yield from first(due, func.coalesce(suggestions.c.confidence, 0).desc(), passages.c.id)
     else:
-        for stage in (scope.unreviewed, scope.partly_covered):
-            own = due.where(stage)
+        for stage, decided in ((scope.unreviewed, False), (scope.partly_covered, True)):
+            stage &= free & ~_SKIPPED
+            own = _members(scope, queue, decided=decided).where(stage)
             if queue is Queue.INFORMATIVE:
-                among = stage & free & ~_SKIPPED & scope.worth_a_look(sampled=True)
-                yield from informative_ids(scope, among, limit, held)
+                among = stage & scope.worth_a_look(sampled=True)
+                yield from informative_ids(scope, among, limit, held, decided=decided)
                 if _suggesting_stopped(scope):
                     yield from first(own.where(suggestions.c.task.is_(None)), passages.c.id)
                 continue
             if queue is Queue.CONFIDENT:
-                yield from first(own.where(scope.suggested), suggestions.c.confidence.desc())
+                ranked = _members(scope, queue, decided=decided, ranked=True)
+                yield from first(
+                    ranked.where(stage, scope.suggested), suggestions.c.confidence.desc()
+                )
             if scope.has_new_type:
                 yield from first(own.where(scope.named), passages.c.id)
             yield from first(own, passages.c.id)
-    yield from first(members.where(_SKIPPED), decisions.c.id)
+    yield from first(_members(scope, queue, decided=True).where(free, _SKIPPED), decisions.c.id)
 
 
 def _distinct(ids: Iterator[int]) -> Iterator[int]:

@@ -11,7 +11,7 @@ from db.tables import decisions, standings
 from db.workspace import Workspace
 
 
-def labelled_by_day(workspace: Workspace, task: Task) -> Sequence[Row[Any]]:
+def labelled_by_day(workspace: Workspace, task: Task) -> Sequence[Row[Any, Any, Any]]:
     """Day (UTC), origin, and how many passages had their newest decision then."""
     day = func.substr(cast(decisions.c.created_at, String), 1, 10).label("day")
     query = (
@@ -25,7 +25,7 @@ def labelled_by_day(workspace: Workspace, task: Task) -> Sequence[Row[Any]]:
         return connection.execute(query).all()
 
 
-def acceptance_by_model(workspace: Workspace, task: Task) -> Sequence[Row[Any]]:
+def acceptance_by_model(workspace: Workspace, task: Task) -> Sequence[Row[Any, Any, Any]]:
     """Model version, suggestions offered and those accepted unchanged, in reviews that stand."""
     undo = decisions.alias()
     reverts = select(func.count()).where(undo.c.reverts_id == decisions.c.id).scalar_subquery()

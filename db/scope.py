@@ -22,11 +22,19 @@ class Scope:
         self.schema = schema_in(connection)
         self.kinds = narrowed.kinds(self.schema)
 
-    def select(self, *columns: Any, decided: bool = False, unseen: bool = False) -> Select[Any]:
+    def select(
+        self, *columns: Any, decided: bool = False, unseen: bool = False, ranked: bool = False
+    ) -> Select[Any]:
         """Passages that pass the filter on text, source and column.
 
         `decided` keeps to those that have a decision; `unseen` adds those that no model has read.
+        `ranked` is for a query that takes the first few by doubt or confidence.
         """
+        narrowing = self.filter.on_passages()
+        # Walking a score's index visits the rows at random, which pays only if the first few will
+        # do. Otherwise the empty string hides those indexes from SQLite, which would choose them.
+        quick = ranked and not (decided or narrowing or self.has_new_type)
+        task = suggestions.c.task if quick else suggestions.c.task + ""
         joined = (
             passages.join(
                 standings,
@@ -36,11 +44,11 @@ class Scope:
             .join(decisions, decisions.c.id == standings.c.decision_id, isouter=not decided)
             .join(
                 suggestions,
-                (suggestions.c.passage_id == passages.c.id) & (suggestions.c.task == self.task),
+                (suggestions.c.passage_id == passages.c.id) & (task == self.task),
                 isouter=unseen,
             )
         )
-        return select(*columns).select_from(joined).where(*self.filter.on_passages())
+        return select(*columns).select_from(joined).where(*narrowing)
 
     @property
     def unreviewed(self) -> Condition:
@@ -72,7 +80,7 @@ class Scope:
     @cached_property
     def has_new_type(self) -> bool:
         """Whether the review is narrowed to a type of which no model has suggested anything."""
-        own = exists().where(suggestions.c.task == self.task)
+        own = exists().select_from(suggestions)
         return self.filter.by_type and not all(
             self.connection.scalar(select(own.where(has_kind(suggestions.c.kinds, kind))))
             for kind in self.kinds

@@ -1,5 +1,7 @@
 """Explore: search the events and numerals, chart them, and export what the filter shows."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from core.labels import Task
@@ -67,7 +69,7 @@ else:
     name = {key: plain(message) for key, message in CATEGORY_NAMES.items()}.__getitem__
 found = Findings(workspace, search)
 count = found.count()
-views = {
+views: dict[str, Callable[[], None]] = {
     say("Table"): lambda: findings_table(found, search, count, schema, name),
     say("Types"): lambda: charts.kinds_chart(found, name),
 }

@@ -1,4 +1,4 @@
-"""Explore's charts. Series differ by pattern or marker as well as by colour."""
+"""Explore's charts. Series differ by pattern, not by colour."""
 
 from collections.abc import Callable
 from html import escape
@@ -19,6 +19,7 @@ Names = Callable[[str], str]
 
 _TEAL = "#1f9aa3"
 _MOST_METRICS = 20
+_FIRST_MONTHS = {"": "01", "H1": "01", "H2": "07", "Q1": "01", "Q2": "04", "Q3": "07", "Q4": "10"}
 
 
 def _inert(text: str) -> str:
@@ -66,21 +67,27 @@ def amounts_chart(found: Findings, name: Names) -> None:
     st.caption(say("Counts are in brackets. An event that is mentioned twice is added twice."))
 
 
+def _first_day(period: str) -> str:
+    """Of 2026, 2026-H2, 2026-Q3 or 2026-07."""
+    year, _, part = period.partition("-")
+    return f"{year}-{_FIRST_MONTHS.get(part, part)}-01"
+
+
 def timeline_chart(found: Findings, name: Names, company: str) -> None:
     rows = found.by_month()
     undated = found.count() - sum(row.times for row in rows)
     if rows:
         most = max(row.times for row in rows)
         marks = go.Scatter(
-            x=[_inert(row.month) for row in rows],
+            x=[_first_day(row.month) for row in rows],
             y=[_inert(name(row.kind)) for row in rows],
-            text=[row.times for row in rows],
+            text=[f"{_inert(row.month)}: {row.times}" for row in rows],
             mode="markers",
             marker={"size": [8 + 14 * (row.times / most) ** 0.5 for row in rows], "color": _TEAL},
-            hovertemplate="%{x} · %{y}: %{text}<extra></extra>",
+            hovertemplate="%{y} · %{text}<extra></extra>",
         )
         figure = go.Figure(marks).update_yaxes(type="category")
-        figure.update_xaxes(type="category", categoryorder="category ascending")
+        figure.update_xaxes(type="date", tickformat="%Y-%m", showgrid=True)
         title = say("{company} over time", company=company) if company else say("Over time")
         _show(figure, title, rows=len({row.kind for row in rows}) + 1)
     st.caption(
@@ -133,7 +140,14 @@ def progress_charts(task: Task) -> None:
     counts = {(row.day, row.origin): row.times for row in labelled_by_day(workspace, task)}
     days = sorted({day for day, _ in counts})
     bars = [
-        go.Bar(x=days, y=running, name=name, marker_pattern_shape=pattern, showlegend=True)
+        go.Bar(
+            x=days,
+            y=running,
+            name=name,
+            marker_color=_TEAL,
+            marker_pattern_shape=pattern,
+            showlegend=True,
+        )
         for origin, (name, pattern) in origins.items()
         if any(running := list(accumulate(counts.get((day, origin), 0) for day in days)))
     ]

@@ -83,4 +83,4 @@ def queue_picker() -> Queue:
         label_visibility="collapsed",
         width=230,
     )
-    return Queue(chosen)
+    return chosen or Queue.INFORMATIVE

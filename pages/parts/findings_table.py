@@ -60,10 +60,10 @@ def findings_table(
     rows = found.rows(_PAGE, (min(page, pages) - 1) * _PAGE)
     columns = {
         "link": st.column_config.LinkColumn("", display_text=say("Open"), pinned=True, width=60),
-        say("Value"): st.column_config.NumberColumn(format="localized"),
+        say("Value"): st.column_config.NumberColumn(format="localized", width=115),
         say("Confidence"): st.column_config.NumberColumn(format="percent"),
         say("Sentence"): st.column_config.TextColumn(width="large"),
     }
     frame = pd.DataFrame([_cells(row, schema, name) for row in rows])
-    height = min(480, 38 + 35 * len(rows))
+    height = min(388, 38 + 35 * len(rows))
     table.dataframe(frame, column_config=columns, hide_index=True, placeholder="", height=height)
