@@ -90,13 +90,10 @@ def timeline_chart(found: Findings, name: Names, company: str) -> None:
         figure.update_xaxes(type="date", tickformat="%Y-%m", showgrid=True)
         title = say("{company} over time", company=company) if company else say("Over time")
         _show(figure, title, rows=len({row.kind for row in rows}) + 1)
-    st.caption(
-        say(
-            "Enter a company above to follow it. {count:,} have no date with a year, in the text"
-            " or in their document, and are not drawn.",
-            count=undated,
-        )
-    )
+    if undated:
+        st.caption(say("Not drawn, for want of a date with a year: {count:,}.", count=undated))
+    if not company:
+        st.caption(say("Enter a company above to follow it."))
 
 
 def claims_chart(found: Findings) -> None:
