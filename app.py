@@ -7,9 +7,11 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
+from db.upkeep import kept_up
 from pages.parts.downloads import DOWNLOAD_ROUTES
 from pages.parts.guard import OwnPagesOnly
 from pages.parts.language import language_picker, say
+from pages.parts.review_routes import REVIEW_ROUTES
 from pages.parts.session import current_workspace
 from trainer.launch import trainer_running
 
@@ -18,14 +20,18 @@ def main() -> None:
     # A Material icon here would make the browser fetch it from Google.
     icon = Path(__file__).parent / "pages" / "icon.svg"
     st.set_page_config(page_title="FinSieve", page_icon=icon.read_text(), layout="wide")
-    pages = [
-        st.Page("pages/home.py", title="FinSieve", default=True, visibility="hidden"),
-        st.Page(
-            "pages/imports.py", title=say("Import"), icon=":material/upload:", url_path="import"
-        ),
-        st.Page("pages/review.py", title=say("Review"), icon=":material/checklist:"),
-        st.Page("pages/train.py", title=say("Train"), icon=":material/model_training:"),
-        st.Page("pages/export.py", title=say("Export"), icon=":material/download:"),
+    listed = [
+        ("imports", "import", say("Import"), "upload"),
+        ("review", "review", say("Review"), "checklist"),
+        ("explore", "explore", say("Explore"), "search"),
+        ("train", "train", say("Train"), "model_training"),
+        ("export", "export", say("Export"), "download"),
+        ("schema", "schema", say("Schema"), "schema"),
+        ("workspace", "workspace", say("Workspace"), "database"),
+    ]
+    pages = [st.Page("pages/home.py", title="FinSieve", default=True, visibility="hidden")] + [
+        st.Page(f"pages/{file}.py", title=title, icon=f":material/{symbol}:", url_path=address)
+        for file, address, title, symbol in listed
     ]
     page = st.navigation(pages, position="sidebar")
     language_picker()
@@ -34,8 +40,13 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    with trainer_running(current_workspace()):
+    with trainer_running(current_workspace()), kept_up(current_workspace()):
         yield
 
 
-app = st.App(main, lifespan=lifespan, routes=DOWNLOAD_ROUTES, middleware=[Middleware(OwnPagesOnly)])
+app = st.App(
+    main,
+    lifespan=lifespan,
+    routes=[*DOWNLOAD_ROUTES, *REVIEW_ROUTES],
+    middleware=[Middleware(OwnPagesOnly)],
+)

@@ -136,7 +136,7 @@ def export(
     """Write the workspace's labels."""
     from db import exporting
 
-    with destination(output) as path:
+    with destination(output) as path, progress_shown() as progress:
         exporting.export(
             opened(),
             format_name,
@@ -144,6 +144,7 @@ def export(
             with_suggestions=include == "all",
             submission=submission,
             task=task,
+            progress=progress,
         )
 
 

@@ -34,6 +34,11 @@ def _wait_for(workspace: "Workspace", job_id: int) -> None:
     print(job.message)
 
 
+def _anchored(name: str) -> str:
+    """A folder by its full path, since the trainer may have been started elsewhere."""
+    return str(Path(name).resolve()) if Path(name).is_dir() else name
+
+
 def suggest(workspace: WorkspaceOption = None) -> None:
     """Make suggestions for stored passages. No decision is changed."""
     from db.jobs import request_suggestions
@@ -44,7 +49,14 @@ def suggest(workspace: WorkspaceOption = None) -> None:
 
 def train(
     task: Task,
-    recipe: Annotated[Literal["quick"], typer.Option()] = "quick",
+    recipe: Annotated[
+        Literal["quick", "full", "paper"] | None,
+        typer.Option(help="Default: quick on a CPU, full on a GPU."),
+    ] = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Change one of the recipe's settings."),
+    ] = None,
     encoder: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="A hub name or a folder. Implies --from-scratch."),
@@ -61,11 +73,16 @@ def train(
     from db.jobs import request_training
 
     store = opened()
-    # The trainer may have been started in another folder.
-    encoders = [
-        str(Path(name).resolve()) if Path(name).is_dir() else name for name in encoder or ()
-    ]
+    typed = (change.partition("=") for change in changes or ())
     job_id = request_training(
-        store, task, recipe=recipe, encoders=encoders, from_scratch=from_scratch, activate=activate
+        store,
+        task,
+        recipe=recipe,
+        settings={
+            name: _anchored(value) if name == "syntax" else value for name, _, value in typed
+        },
+        encoders=list(map(_anchored, encoder or ())),
+        from_scratch=from_scratch,
+        activate=activate,
     )
     _wait_for(store, job_id)

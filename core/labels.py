@@ -159,6 +159,10 @@ class Labelling:
     def shifted(self, distance: int) -> Self:
         return replace(self, labels=tuple(label.shifted(distance) for label in self.labels))
 
+    def only(self, kinds: frozenset[str]) -> Self:
+        labels = tuple(label for label in self.labels if label.kind in kinds)
+        return replace(self, labels=labels, covers=self.covers & kinds)
+
     def completed_by(self, others: Iterable[Label]) -> Self:
         """Add those of `others` on which this labelling has not already had its say."""
         taken = {(label.kind, label.anchor) for label in self.labels}
@@ -178,3 +182,11 @@ class Example:
     text: str
     labelling: Labelling
     weight: float = 1.0
+
+
+@dataclass(slots=True)
+class Prediction:
+    """What a model says of a passage for one task."""
+
+    labels: list[Label] = field(default_factory=list)
+    certainty: float = 1.0  # that the labels are right and that none is missing; uncalibrated

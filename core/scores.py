@@ -1,9 +1,11 @@
 """Scores of predicted labels against gold ones. docs/formats.md defines each."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from core.labels import Event, Label, Labelling, Task
+from core.spans import Span
 
 Scores = dict[str, float]
 Pair = tuple[Labelling, Sequence[Label]]
@@ -96,3 +98,26 @@ def score(task: Task, pairs: Iterable[Pair]) -> Scores:
 def overall(task: Task, scores: Scores) -> float:
     """The one number by which two models are compared."""
     return sum(scores[name] for name in HEADLINES[task]) / len(HEADLINES[task])
+
+
+def _parts(labels: Iterable[Label]) -> dict[tuple[str, str], set[Span]]:
+    parts: dict[tuple[str, str], set[Span]] = defaultdict(set)
+    for label in labels:
+        if isinstance(label, Event):
+            for mention in label.mentions:
+                parts[label.type, mention.role].add(mention.span)
+        else:
+            parts[label.kind, label.category].add(label.span)
+            parts[label.kind, "claim"].update([label.span] * label.claim)
+    return parts
+
+
+def breakdown(pairs: Iterable[Pair]) -> list[tuple[str, str, int, float]]:
+    """For each type and role, or each numeral category and the claim: the gold count and F1."""
+    tallies: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
+    for labelling, labels in pairs:
+        gold, found = _parts(labelling.labels), _parts(labels)
+        for part in {*gold, *found}:
+            if part[0] in labelling.covers:
+                tallies[part].add(len(gold[part] & found[part]), len(found[part]), len(gold[part]))
+    return [(*part, tally.gold, round(tally.f1, 1)) for part, tally in sorted(tallies.items())]

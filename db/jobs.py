@@ -48,6 +48,11 @@ class Job:
     finished_at: datetime | None
 
     @property
+    def key(self) -> str:
+        """Unique even after a restore, which can give a job's id out again."""
+        return f"{self.created_at:%Y%m%d-%H%M%S}-{self.id}"
+
+    @property
     def is_open(self) -> bool:
         return self.state in _OPEN
 
@@ -71,6 +76,12 @@ def open_jobs(workspace: Workspace) -> list[Job]:
 def recent_jobs(workspace: Workspace, kind: Kind, limit: int) -> list[Job]:
     with workspace.reading() as connection:
         return _jobs_where(connection, jobs.c.kind == kind, limit=limit)
+
+
+def last_training(workspace: Workspace, task: Task) -> Job | None:
+    with workspace.reading() as connection:
+        own = (jobs.c.kind == Kind.TRAIN, jobs.c.options["task"].as_string() == task)
+        return next(iter(_jobs_where(connection, *own, limit=1)), None)
 
 
 def enqueue_in(connection: Connection, kind: Kind, options: dict[str, Any]) -> int:

@@ -16,6 +16,8 @@ from db.tables import model_versions
 from db.workspace import Workspace
 
 STARTER = "starter"
+FEATURES = "features"  # the folder of cached encoder output, within the workspace's cache
+LOG, SNAPSHOT = "training.log", "snapshot.json"  # within a trained version's folder
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class ModelVersion:
     active: bool
     report: dict[str, Any]
     created_at: datetime
+
+    @property
+    def pruned(self) -> bool:
+        return not self.model.description.exists()
 
 
 def list_versions(workspace: Workspace, *conditions: Any) -> list[ModelVersion]:
@@ -47,6 +53,23 @@ def list_versions(workspace: Workspace, *conditions: Any) -> list[ModelVersion]:
         ]
 
 
+def get_version(workspace: Workspace, version_id: int) -> ModelVersion:
+    for version in list_versions(workspace, model_versions.c.id == version_id):
+        if version.pruned:
+            raise FinSieveError("Model {id} has been pruned.", id=version_id)
+        return version
+    raise FinSieveError("There is no model version {id}.", id=version_id)
+
+
+def founder(workspace: Workspace, version: ModelVersion) -> ModelVersion:
+    """The oldest model still stored from which this one descends: as a rule, the starter."""
+    stored = {one.id: one for one in list_versions(workspace)}
+    oldest = version
+    while parent := stored.get(version.report.get("parent") or 0):
+        version, oldest = parent, oldest if parent.pruned else parent
+    return oldest
+
+
 def active_versions(workspace: Workspace) -> dict[Task, ModelVersion]:
     return {one.task: one for one in list_versions(workspace, model_versions.c.active)}
 
@@ -62,8 +85,6 @@ def register(
 
 def activate_in(connection: Connection, version_id: int) -> None:
     task = connection.scalar(select(model_versions.c.task).where(model_versions.c.id == version_id))
-    if task is None:
-        raise FinSieveError("There is no model version {id}.", id=version_id)
     connection.execute(
         update(model_versions)
         .where(model_versions.c.task == task)
@@ -74,8 +95,9 @@ def activate_in(connection: Connection, version_id: int) -> None:
 
 def activate(workspace: Workspace, version_id: int) -> None:
     """Make a version its task's active one, and have the suggestions refreshed."""
+    version = get_version(workspace, version_id)
     with workspace.writing() as connection:
-        activate_in(connection, version_id)
+        activate_in(connection, version.id)
 
 
 def install_starters(workspace: Workspace) -> None:

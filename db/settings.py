@@ -16,6 +16,7 @@ CURRENCIES = ("CNY", "TWD", "HKD", "SGD", "MOP")  # those that are written 元
 class Settings:
     language: str | None = None  # "zh" or "en"; None follows the browser
     currency: str | None = None  # the ISO code that a bare 元 stands for
+    retrain_after: int = 0  # decisions; 0 waits for a click
 
 
 def load_settings(workspace: Workspace) -> Settings:

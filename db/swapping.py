@@ -53,7 +53,7 @@ def swap(workspace: Workspace, unpacked: Path) -> Path | None:
                 connection.execute(table.delete())
             for table in tables:
                 _copy(connection, table, shifts)
-            _renumber_comparisons(connection, shifts["model_versions"])
+            _renumber_reports(connection, shifts)
             _restart_jobs(connection)
     return replaced
 
@@ -81,12 +81,16 @@ def _copy(connection: Connection, table: Table, shifts: dict[str, int]) -> None:
     connection.execute(insert(table).from_select(table.c.keys(), select(*values)))
 
 
-def _renumber_comparisons(connection: Connection, shift: int) -> None:
-    for row in connection.execute(select(model_versions)).all() if shift else ():
-        if row.report.get("compared_with"):
-            report = row.report | {"compared_with": row.report["compared_with"] + shift}
-            own = update(model_versions).where(model_versions.c.id == row.id)
-            connection.execute(own.values(report=report))
+def _renumber_reports(connection: Connection, shifts: dict[str, int]) -> None:
+    """A model's report names other models, and the passages that got better or worse."""
+    for row in connection.execute(select(model_versions)).all():
+        report = dict(row.report)
+        for name in filter(report.get, ("compared_with", "parent")):
+            report[name] += shifts["model_versions"]
+        for example in (*report.get("better", ()), *report.get("worse", ())):
+            example["passage_id"] += shifts["passages"]
+        own = update(model_versions).where(model_versions.c.id == row.id)
+        connection.execute(own.values(report=report))
 
 
 def _restart_jobs(connection: Connection) -> None:

@@ -8,6 +8,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 from core.labels import Task
+from core.models.runtime import graphics_card
 from db.models import activate_in, register
 from db.opening import open_workspace
 from tests.support.running import ROOT
@@ -15,6 +16,11 @@ from tests.support.tiny import build_models
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda") and not graphics_card():
+        pytest.skip("there is no CUDA card")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -56,8 +56,8 @@ class Suggester:
         for task, version_id in self._versions.items():
             labels = {
                 passage.id: Suggested(
-                    [label.shifted(passage.start) for label in prediction[task]],
-                    max((1 - (one.confidence or 0) for one in prediction[task]), default=0),
+                    [label.shifted(passage.start) for label in prediction[task].labels],
+                    doubt=1 - prediction[task].certainty,
                 )
                 for passage, prediction in zip(pending, predictions, strict=True)
             }

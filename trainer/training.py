@@ -1,148 +1,181 @@
-"""From labelled examples to a saved, calibrated model."""
+"""From a run to a saved, calibrated model: pre-training, each member in turn, a second round."""
 
-import random
+import json
+import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from core.folding import text_hash
-from core.labels import Example, Label, Task
-from core.models.manifest import EncoderSpec, Manifest, ModelFolder
+from core.labels import Example, Labelling, Task
+from core.messages import Message
+from core.models.batch import LoadedMember
+from core.models.manifest import EncoderSpec, Manifest, Member, ModelFolder
 from core.models.networks.events import EventNetwork
-from core.models.networks.serving import TorchHeads
+from core.models.networks.serving import TorchEncoder, TorchHeads
 from core.models.networks.weights import inherit, new_network, save_network
-from core.models.predictor import LoadedModel, Predictor, Query, log_odds
-from core.models.runtime import Encoder, device, load_encoder
-from core.progress import Progress
-from core.schema import Schema
-from core.scores import Scores, score
+from core.models.predictor import LoadedModel, load_model
+from core.models.runtime import Encoder, device
+from core.progress import Progress, silent
+from core.storage import written_whole
 from trainer.features import FeatureCache
-from trainer.loop import fit, lessons_from
-from trainer.recipes import Recipe
+from trainer.learners import HeadLearner
+from trainer.lessons import lessons_from
+from trainer.loop import fit
+from trainer.runs import Run, Seat, trained_texts
+from trainer.scoring import calibrated, completed, score_examples
 
-_WATCHED = 150  # held-out passages scored after each epoch, for the curve
-_FEWEST_TO_CALIBRATE = 30  # of right labels, and of wrong ones
-
-
-@dataclass(frozen=True, kw_only=True)
-class Run:
-    task: Task
-    recipe: Recipe
-    schema: Schema
-    encoder: EncoderSpec
-    examples: Sequence[Example]
-    held_out: Sequence[Example]
-    rehearsal: Sequence[Example] = ()  # trained on too, but not a person's labels
-    parent: ModelFolder | None = None
+_WATCHED = 100  # held-out passages scored after each epoch, for the curve
 
 
-def predict_examples(predictor: Predictor, examples: Sequence[Example]) -> list[list[Label]]:
-    """What a one-task predictor says. For numerals, it is asked about the labelled ones."""
-    queries = [
-        Query(example.text, tuple(numeral.span for numeral in example.labelling.numerals))
+@dataclass(frozen=True)
+class Training:
+    """Whatever is finished stays in `folder`, so training again in it goes on where it stopped."""
+
+    run: Run
+    folder: Path
+    feature_cache: Path
+    progress: Progress = silent
+    on_epoch: Callable[[dict[str, float]], None] = print
+
+    @property
+    def _model(self) -> ModelFolder:
+        return ModelFolder(self.folder / "model")
+
+    def train(self) -> ModelFolder:
+        run, manifest = self.run, self.run.manifest
+        self._model.path.mkdir(parents=True, exist_ok=True)
+        encoders = [self._pretrained(spec) for spec in run.encoders]
+        first, second = (
+            run.first_round(encoders),
+            run.seats(run.recipe.second_round * bool(encoders), encoders),
+        )
+        total = len(first) + len(second)
+        members = [self._member(i, total, seat, run.examples) for i, seat in enumerate(first)]
+        examples = list(run.examples)
+        if second:
+            unlabelled = [Example(t, Labelling(), run.recipe.pseudo_weight) for t in run.unlabelled]
+            teacher = self._served(replace(manifest, members=tuple(members)))
+            examples += completed(teacher, unlabelled, self.progress)
+            members += [
+                self._member(i, total, seat, examples) for i, seat in enumerate(second, len(first))
+            ]
+
+        manifest = replace(manifest, members=tuple(members))
+        for encoder in {member.encoder for member in members if member.encoder.tuned}:
+            if not (own := self._model.path / encoder.folder_name).exists():
+                with written_whole(own) as draft:
+                    shutil.copytree(encoder.name, draft)
+        texts = trained_texts(run.parent) | {text_hash(example.text) for example in examples}
+        np.save(self._model.trained_texts, np.array(sorted(texts), dtype=np.int64))
+        if run.held_out:
+            manifest = calibrated(self._served(manifest), run.held_out)
+        return self._model.describe(manifest)
+
+    def _served(self, manifest: Manifest) -> LoadedModel:
+        return load_model(self._model.describe(manifest), self.progress)
+
+    def _once(self, name: str, make: Callable[[Path], EncoderSpec]) -> EncoderSpec:
+        """Run a stage, unless it has finished before. `make` gets the path for its checkpoint."""
+        receipt, checkpoint = self.folder / f"{name}.json", self.folder / f"{name}.checkpoint"
+        if not receipt.exists():
+            spec = make(checkpoint)
+            with written_whole(receipt) as draft:
+                draft.write_text(json.dumps(asdict(spec)))
+        checkpoint.unlink(missing_ok=True)
+        return EncoderSpec(**json.loads(receipt.read_text()))
+
+    def _pretrained(self, spec: EncoderSpec) -> EncoderSpec:
+        epochs = self.run.recipe.pretraining_epochs
+
+        def make(checkpoint: Path) -> EncoderSpec:
+            from core.models.networks.encoder import load_exactly, save_tuned
+            from trainer.pretraining import MaskedLanguageLearner
+
+            texts = [*(example.text for example in self.run.examples), *self.run.unlabelled]
+            learner = MaskedLanguageLearner(load_exactly(spec, self.progress))
+            stage = Message("Pre-training on the workspace's text")
+            fit(
+                learner,
+                lessons_from(Task.EVENTS, (Example(text, Labelling()) for text in texts)),
+                replace(self.run.recipe, epochs=epochs, fewest_steps=0, layer_rates=True),
+                checkpoint=checkpoint,
+                after_step=lambda done, steps: self.progress(stage, done, steps),
+                after_epoch=lambda epoch, loss: None,
+            )
+            return save_tuned(learner.encoder, self.folder)
+
+        return self._once(f"pretrained-{spec.digest[:12]}", make) if epochs else spec
+
+    def _member(self, index: int, total: int, seat: Seat, examples: Sequence[Example]) -> Member:
+        def make(checkpoint: Path) -> EncoderSpec:
+            return self._train_member(index, total, seat, examples, checkpoint)
+
+        return Member(self._once(f"member-{index}", make), seat.design)
+
+    def _train_member(
+        self, index: int, total: int, seat: Seat, examples: Sequence[Example], checkpoint: Path
+    ) -> EncoderSpec:
+        run = self.run
+        recipe, manifest = replace(run.recipe, seed=run.recipe.seed + index), run.manifest
+        kept = [one for one in examples if text_hash(one.text) // 7 % recipe.members != seat.fold]
+        lessons = lessons_from(
+            run.task, _one_numeral_each(kept) if seat.design.input_per_numeral else kept or examples
+        )
+        watched = run.held_out[:: len(run.held_out) // _WATCHED + 1]
+        torch.manual_seed(recipe.seed)
+        network = new_network(manifest, Member(seat.encoder, seat.design), recipe.dropout)
+        serving: Encoder
+        if recipe.fine_tune:
+            from core.models.networks.encoder import load_exactly, save_tuned  # slow to import
+
+            tuned = load_exactly(seat.encoder, self.progress)
+            serving = TorchEncoder(tuned, device())
+        else:
+            serving = frozen = FeatureCache(self.feature_cache, seat.encoder, self.progress)
+            frozen.fill(window.folded for window, _ in lessons + lessons_from(run.task, watched))
+        if isinstance(network, EventNetwork):
+            names = serving.encode(list(manifest.names.values()))  # equation 7
+            network.type_names.copy_(torch.tensor(np.array([one[1:-1].mean(0) for one in names])))
+        if seat.heads:
+            inherit(network, seat.heads)
+        learner = HeadLearner(
+            network,
+            tuned if recipe.fine_tune else frozen,
+            manifest,
+            seat.design,
+            recipe.trigger_weight,
+        )
+
+        def after_epoch(epoch: int, loss: float) -> None:
+            point = {"member": index + 1, "epoch": epoch, "loss": round(loss, 4)}
+            if watched and seat.design.part == "whole":
+                learner.eval()
+                member = LoadedMember(seat.design, serving, TorchHeads(network, device()))
+                point |= score_examples(LoadedModel(manifest, [member]), watched)
+            self.on_epoch(point)
+
+        fit(
+            learner,
+            lessons,
+            recipe,
+            checkpoint=checkpoint,
+            after_step=lambda done, steps: self.progress(
+                Message("Training"), index + done / steps, total
+            ),
+            after_epoch=after_epoch,
+        )
+        save_network(network, self._model.heads(index))
+        return save_tuned(tuned, self._model.path) if recipe.fine_tune else seat.encoder
+
+
+def _one_numeral_each(examples: Sequence[Example]) -> list[Example]:
+    """So that a batch's size counts numerals, as the paper's does."""
+    return [
+        replace(example, labelling=replace(example.labelling, labels=(label,)))
         for example in examples
+        for label in example.labelling.labels
     ]
-    task = predictor.models[0].manifest.task
-    return [prediction[task] for prediction in predictor.predict(queries)]
-
-
-def score_examples(predictor: Predictor, examples: Sequence[Example]) -> Scores:
-    gold = [example.labelling for example in examples]
-    pairs = zip(gold, predict_examples(predictor, examples), strict=True)
-    return score(predictor.models[0].manifest.task, pairs)
-
-
-def trained_texts(model: ModelFolder | None) -> set[int]:
-    return set(np.load(model.trained_texts).tolist()) if model else set()
-
-
-def _manifest(run: Run) -> Manifest:
-    if run.parent:
-        manifest = run.parent.manifest
-    else:
-        manifest = Manifest(
-            task=run.task, encoder=run.encoder, width=run.recipe.width, context=run.recipe.context
-        )
-    if run.task is Task.NUMERALS:
-        return manifest
-    # A type that no example shows would be guessed at random, so the model does not get it.
-    shown = {event.type for example in run.examples for event in example.labelling.events}
-    types = manifest.types | {
-        one.key: [role.key for role in one.active_roles]
-        for one in run.schema.types
-        if one.key in shown or one.key in manifest.types
-    }
-    # New types and roles go last, so that a parent's rows keep their places.
-    roles = dict.fromkeys([*manifest.roles, *(role for own in types.values() for role in own)])
-    return replace(manifest, types=types, roles=list(roles))
-
-
-def _name_features(run: Run, manifest: Manifest, encoder: Encoder) -> torch.Tensor:
-    """Equation 7's mean over each type's name: [types, encoder width]."""
-    names = [run.schema.by_key[key].name for key in manifest.types]
-    windows = [encoder.tokenizer.windows(name)[0] for name in names]
-    return torch.tensor(np.array([one[1:-1].mean(0) for one in encoder.encode(windows)]))
-
-
-def _calibrated(model: LoadedModel, held_out: Sequence[Example]) -> Manifest:
-    """Fit confidences to the share of held-out suggestions that were exactly right."""
-    from sklearn.linear_model import LogisticRegression
-
-    raw = replace(model, manifest=replace(model.manifest, calibration=(1.0, 0.0)))
-    outcomes = [
-        ([log_odds(label.confidence or 0)], label in example.labelling.labels)
-        for example, labels in zip(
-            held_out, predict_examples(Predictor([raw]), held_out), strict=True
-        )
-        for label in labels
-        if label.kind in example.labelling.covers
-    ]
-    right = sum(was_right for _, was_right in outcomes)
-    if min(right, len(outcomes) - right) < _FEWEST_TO_CALIBRATE:
-        return model.manifest
-    curve = LogisticRegression().fit(*zip(*outcomes, strict=True))
-    slope, intercept = float(curve.coef_[0, 0]), float(curve.intercept_[0])
-    return replace(model.manifest, calibration=(round(slope, 4), round(intercept, 4)))
-
-
-def train_model(
-    run: Run,
-    destination: Path,
-    *,
-    cache_folder: Path,
-    progress: Progress,
-    on_epoch: Callable[[dict[str, float]], None],
-) -> ModelFolder:
-    random.seed(run.recipe.seed)
-    torch.manual_seed(run.recipe.seed)
-    manifest, encoder = _manifest(run), load_encoder(run.encoder, progress)
-    network = new_network(manifest, run.recipe.dropout)
-    if isinstance(network, EventNetwork):
-        network.type_names.copy_(_name_features(run, manifest, encoder))
-    if run.parent:
-        inherit(network, run.parent)
-
-    def in_training() -> LoadedModel:
-        return LoadedModel(manifest, encoder, TorchHeads(network, device()))
-
-    def after_epoch(epoch: int, loss: float) -> None:
-        watched = run.held_out[:_WATCHED]
-        scores = score_examples(Predictor([in_training()]), watched) if watched else {}
-        on_epoch({"epoch": epoch, "loss": round(loss, 4), **scores})
-
-    fit(
-        network,
-        manifest,
-        lessons_from(run.task, [*run.examples, *run.rehearsal], encoder.tokenizer),
-        recipe=run.recipe,
-        cache=FeatureCache(cache_folder, run.encoder, encoder),
-        progress=progress,
-        after_epoch=after_epoch,
-    )
-    model = save_network(network, _calibrated(in_training(), run.held_out), destination)
-    texts = trained_texts(run.parent) | {text_hash(example.text) for example in run.examples}
-    np.save(model.trained_texts, np.array(sorted(texts), dtype=np.int64))
-    return model

@@ -1,6 +1,8 @@
 """Take jobs from the table and run them, one trainer to a workspace."""
 
+import itertools
 import logging
+import shutil
 import time
 from pathlib import Path
 
@@ -8,9 +10,12 @@ from filelock import FileLock
 
 from core.labels import Task
 from core.messages import FinSieveError, Message
+from core.models.runtime import graphics_card
 from db import jobs
+from db.auto_retrain import retrain_if_due
 from db.jobs import Job, Kind, State
 from db.workspace import Workspace
+from trainer.estimates import record_device
 from trainer.suggesting import Suggester
 
 _POLL_SECONDS = 0.05
@@ -26,6 +31,7 @@ class Worker:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.suggester = Suggester(workspace)
+        self._checkpoints = workspace.cache / "training"
 
     def run_next(self, kind: Kind) -> bool:
         job = jobs.claim_next(self.workspace, kind)
@@ -56,8 +62,25 @@ class Worker:
         from trainer.retraining import retrain  # imports torch, which suggesting does not need
 
         options = dict(job.options)
-        task = Task(options.pop("task"))
-        return retrain(self.workspace, task, progress=reporter, on_epoch=reporter.plot, **options)
+        task, folder = Task(options.pop("task")), self._checkpoints / job.key
+        try:
+            return retrain(
+                self.workspace,
+                task,
+                folder=folder,
+                progress=reporter,
+                on_epoch=reporter.plot,
+                **options,
+            )
+        finally:  # a kill skips this, and leaves the folder for the next trainer
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def recover(self) -> None:
+        jobs.recover_interrupted(self.workspace)
+        wanted = {job.key for job in jobs.open_jobs(self.workspace)}
+        for folder in self._checkpoints.glob("*"):
+            if folder.name not in wanted:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 class _Reporter:
@@ -65,7 +88,7 @@ class _Reporter:
 
     def __init__(self, worker: Worker, job: Job) -> None:
         self._worker, self._job = worker, job
-        self._curve: list[dict[str, float]] = []
+        self._curve = list(job.curve)
         self._stage = ""
         self._began = self._done_then = self._reported = 0.0
 
@@ -100,7 +123,10 @@ def work(folder: Path) -> None:
     _log.setLevel(logging.INFO)
     with FileLock(folder / "trainer.lock"):
         worker = Worker(Workspace(folder))
-        jobs.recover_interrupted(worker.workspace)
-        while True:
+        worker.recover()
+        record_device(worker.workspace, graphics_card())
+        for turn in itertools.count():
             if not (worker.run_next(Kind.SUGGEST) or worker.run_next(Kind.TRAIN)):
                 time.sleep(_POLL_SECONDS)
+            if turn % 40 == 0:
+                retrain_if_due(worker.workspace)

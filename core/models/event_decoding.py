@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.labels import Argument, Event, Label
+from core.labels import Argument, Event, Prediction
+from core.models.batch import Batch, LoadedMember
+from core.models.event_voting import Jury
 from core.models.grouping import Found, group_arguments
 from core.models.manifest import Manifest
-from core.models.runtime import Heads
-from core.models.tokens import Array, Batch, Window
+from core.models.tokens import Array, Window
 
 # Spans less likely than this count for nothing, not even as a doubt about the event.
 _NOTEWORTHY = math.log(0.05 / 0.95)
@@ -58,23 +59,24 @@ def _chosen(candidates: Sequence[Found], threshold: float) -> list[Found]:
 
 
 def _triggers(
-    heads: Heads, manifest: Manifest, batch: Batch, tokens: Array, type_odds: Array
+    jury: Jury, manifest: Manifest, windows: Sequence[Window], type_probabilities: Array
 ) -> list[_Trigger]:
-    threshold = manifest.trigger_threshold
-    type_probabilities = _sigmoid(type_odds)
+    threshold, further = manifest.trigger_threshold, manifest.further_trigger_threshold
     # A trigger's probability is the geometric mean of its type's and its span's.
     rows, types = np.nonzero(type_probabilities >= threshold**2)
     if not len(rows):
         return []
-    scores = heads.run("triggers", tokens[rows], batch.lengths[rows], types)
+    scores = jury.scores("triggers", rows, types)
     triggers = []
     for index, (row, type_index) in enumerate(zip(rows.tolist(), types.tolist(), strict=True)):
-        window, of_type = batch.windows[row], float(type_probabilities[row, type_index])
+        window, of_type = windows[row], float(type_probabilities[row, type_index])
         candidates = _spans([part[index] for part in scores], len(window), [0])
         triggers += [
             _Trigger(row, type_index, one.first, one.last, math.sqrt(of_type * one.probability))
-            for one in _chosen(candidates, threshold**2 / of_type)
-            if window.span(one.first, one.last).start in window.owns
+            for rank, one in enumerate(_chosen(candidates, threshold**2 / of_type))
+            # A sentence often repeats its verb without telling of a second event.
+            if (rank == 0 or of_type * one.probability >= further**2)
+            and window.span(one.first, one.last).start in window.owns
         ]
     return triggers
 
@@ -99,17 +101,23 @@ def _events(
     return [Event(type_key, span, tuple(map(argument, group)), confidence) for group in groups]
 
 
-def decode_events(heads: Heads, manifest: Manifest, batch: Batch) -> list[list[Label]]:
+def decode_events(
+    members: Sequence[LoadedMember], manifest: Manifest, batch: Batch, windows: Sequence[Window]
+) -> list[Prediction]:
     """Each window's events, with confidences that are not calibrated yet."""
-    found: list[list[Label]] = [[] for _ in batch.windows]
-    tokens, type_odds = heads.run("read", batch.features, batch.syntax, batch.lengths)
-    triggers = _triggers(heads, manifest, batch, tokens, type_odds)
-    at_once = max(2 * len(batch.windows), 16)  # bounds memory on text that is dense with triggers
+    jury = Jury(members, manifest, batch)
+    type_probabilities = _sigmoid(jury.type_odds())
+    triggers = _triggers(jury, manifest, windows, type_probabilities)
+    absent = 1 - type_probabilities
+    for trigger in triggers:
+        absent[trigger.window, trigger.type] = 1
+    found = [Prediction(certainty=none_missed) for none_missed in absent.prod(1).tolist()]
+    at_once = max(2 * len(windows), 16)  # bounds memory on text that is dense with triggers
     for start in range(0, len(triggers), at_once):
         part = triggers[start : start + at_once]
-        rows, *conditions = np.array([one[:4] for one in part], dtype=np.int64).T.copy()
-        scores = heads.run("arguments", tokens[rows], batch.lengths[rows], *conditions)
+        scores = jury.scores("arguments", *np.array([one[:4] for one in part], np.int64).T.copy())
         for index, trigger in enumerate(part):
-            window, own_scores = batch.windows[trigger.window], [one[index] for one in scores]
-            found[trigger.window] += _events(manifest, window, trigger, own_scores)
+            events = _events(manifest, windows[trigger.window], trigger, [s[index] for s in scores])
+            found[trigger.window].labels += events
+            found[trigger.window].certainty *= events[0].confidence or 0
     return found

@@ -1,12 +1,13 @@
-"""A model folder: `model.json` describes it, `weights.safetensors` holds its heads."""
+"""A model folder. `model.json` describes it, and each member's heads are a safetensors file."""
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Literal
 
-from core.labels import Task
+from core.labels import Numeral, Task
 from core.messages import FinSieveError
 
 FORMAT = 1
@@ -22,56 +23,112 @@ class EncoderSpec:
     layers: int
     width: int
     digest: str  # of the weights that are used, and the vocabulary
+    tuned: bool = False  # made by fine-tuning, and kept inside the model's folder
+
+    @property
+    def folder_name(self) -> str:
+        return f"encoder-{self.digest[:12]}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    """The shape of one network. docs/training.md explains each setting."""
+
+    width: int = 256
+    syntax: str = "jieba"
+    part: Literal["whole", "types", "spans"] = "whole"
+    type_prefix: bool = False
+    conditioning: Literal["cln", "concat"] = "cln"
+    context: Literal["fcd1", "fcd2"] = "fcd2"
+    input_per_numeral: bool = False
+
+
+@dataclass(frozen=True)
+class Member:
+    """One voter: heads on an encoder."""
+
+    encoder: EncoderSpec
+    design: Design
 
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
     task: Task
-    encoder: EncoderSpec
-    width: int
+    members: tuple[Member, ...] = ()
     types: dict[str, list[str]] = field(default_factory=dict)  # each event type's roles
     roles: list[str] = field(default_factory=list)  # in the order of the pointers' rows
-    context: str = "fcd2"  # the numeral classifier's feature set
-    trigger_threshold: float = 0.4
-    argument_threshold: float = 0.4
+    names: dict[str, str] = field(default_factory=dict)  # each type's name, as it was trained
+    trigger_threshold: float = 0.5
+    further_trigger_threshold: float = 0.8  # for a type's second and later triggers
+    argument_threshold: float = 0.35
+    rules: bool = True  # whether the knowledge rules override a numeral's category
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept on the log-odds
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        """The kinds of label that the model can suggest."""
+        return frozenset(self.types if self.task is Task.EVENTS else [Numeral.kind])
 
 
 @dataclass(frozen=True)
 class ModelFolder:
     path: Path
 
-    @property
-    def weights(self) -> Path:
-        return self.path / "weights.safetensors"
+    def heads(self, member: int) -> Path:
+        return self.path / f"heads-{member}.safetensors"
 
     @property
     def trained_texts(self) -> Path:
-        """The `text_hash` of every labelled text that this model or an ancestor trained on."""
+        """The `text_hash` of every text that this model or an ancestor trained on."""
         return self.path / "trained-texts.npy"
 
     @property
-    def _description(self) -> Path:
+    def description(self) -> Path:
         return self.path / "model.json"
 
     @cached_property
     def manifest(self) -> Manifest:
-        stored = json.loads(self._description.read_text(encoding="utf-8"))
+        try:
+            return self._parse(json.loads(self.description.read_bytes()))
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise FinSieveError(
+                "{path} does not hold a FinSieve model.", path=str(self.path)
+            ) from error
+
+    def _parse(self, stored: dict[str, Any]) -> Manifest:
         if stored.pop("format") > FORMAT:
             raise FinSieveError(
                 "The model in {path} is from a newer FinSieve. Upgrade FinSieve to use it.",
                 path=str(self.path),
             )
-        stored["task"], stored["encoder"] = Task(stored["task"]), EncoderSpec(**stored["encoder"])
-        return Manifest(**stored | {"calibration": tuple(stored["calibration"])})
+        members = []
+        for member in stored["members"]:
+            encoder = EncoderSpec(**member["encoder"])
+            int(encoder.digest, 16)  # it becomes part of file names
+            if encoder.tuned:
+                encoder = replace(encoder, name=str(self.path / encoder.folder_name))
+            members.append(Member(encoder, Design(**member["design"])))
+        slope, intercept = stored["calibration"]
+        return replace(
+            Manifest(**stored),
+            task=Task(stored["task"]),
+            members=tuple(members),
+            calibration=(slope, intercept),
+        )
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.weights.read_bytes()).hexdigest()
+        """Of the description and the heads."""
+        files = [self.description, *map(self.heads, range(len(self.manifest.members)))]
+        return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
     def describe(self, manifest: Manifest) -> "ModelFolder":
-        text = json.dumps({"format": FORMAT, **asdict(manifest)}, ensure_ascii=False, indent=1)
-        self._description.write_text(text + "\n", encoding="utf-8")
+        stored = {"format": FORMAT, **asdict(manifest)}
+        for member, written in zip(manifest.members, stored["members"], strict=True):
+            if member.encoder.tuned:
+                written["encoder"]["name"] = member.encoder.folder_name
+        text = json.dumps(stored, ensure_ascii=False, indent=1)
+        self.description.write_bytes(f"{text}\n".encode())
         return ModelFolder(self.path)
 
 

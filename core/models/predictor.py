@@ -2,18 +2,20 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 from core.documents import Document, numerals_asked
-from core.labels import Label, Labelling, Numeral, Task
+from core.labels import Label, Labelling, Numeral, Prediction, Task
+from core.models.batch import Batch, LoadedMember
 from core.models.event_decoding import decode_events
 from core.models.manifest import Manifest, ModelFolder
 from core.models.numeral_decoding import decode_numerals
-from core.models.runtime import Encoder, Heads, device, load_encoder, load_heads
-from core.models.tokens import Batch, Window, length_sorted_batches
+from core.models.runtime import Encoder, device, load_encoder, load_heads
+from core.models.syntax import load_analyser
+from core.models.tokens import Window, length_sorted_batches, windows_of
 from core.numerals.finder import find_numerals
 from core.numerals.rules import matching_rule
 from core.progress import Progress, silent
@@ -21,7 +23,6 @@ from core.schema import Schema
 from core.spans import Span
 
 Result = TypeVar("Result")
-Prediction = dict[Task, list[Label]]
 
 
 class Query(NamedTuple):
@@ -32,20 +33,19 @@ class Query(NamedTuple):
 @dataclass(frozen=True)
 class LoadedModel:
     manifest: Manifest
-    encoder: Encoder
-    heads: Heads
+    members: Sequence[LoadedMember]
 
 
-def in_batches(
-    windows: Sequence[Window], work: Callable[[list[int]], Result]
-) -> Iterator[tuple[list[int], Result]]:
-    """Run `work` on length-sorted batches of window indices, on every core or on the GPU."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads, tokens = (min(cores or 1, 16), 512) if device() == "cpu" else (1, 16384)
-    batches = length_sorted_batches([len(window) for window in windows], tokens=tokens)
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_batches(lengths: Sequence[int], work: Callable[[list[int]], Result]) -> Iterator[Result]:
+    """Run `work` on length-sorted batches of indices, on every core or on the GPU."""
+    threads, tokens = (min(cores(), 16), 512) if device() == "cpu" else (1, 16384)
     pool = ThreadPoolExecutor(threads)
     try:
-        yield from zip(batches, pool.map(work, batches), strict=True)
+        yield from pool.map(work, length_sorted_batches(lengths, tokens=tokens))
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -56,31 +56,50 @@ def log_odds(probability: float) -> float:
 
 
 class Predictor:
-    """One model a task. Models on the same encoder share its one pass over each passage."""
+    """One model a task. Members on the same encoder share its one pass over each passage."""
 
-    def __init__(self, models: Sequence[LoadedModel], *, rules: bool = True) -> None:
-        self.models = models
-        self._rules = rules
+    def __init__(self, models: Sequence[LoadedModel]) -> None:
+        self.models = {model.manifest.task: model for model in models}
 
     @staticmethod
     def load(folders: Sequence[ModelFolder], progress: Progress = silent) -> "Predictor":
-        specs = {folder.manifest.encoder.digest: folder.manifest.encoder for folder in folders}
-        encoders = {digest: load_encoder(spec, progress) for digest, spec in specs.items()}
-        return Predictor(
-            [
-                LoadedModel(
-                    folder.manifest,
-                    encoders[folder.manifest.encoder.digest],
-                    load_heads(folder, progress),
-                )
-                for folder in folders
-            ]
-        )
+        encoders: dict[str, Encoder] = {}
+        models = []
+        for folder in folders:
+            members = []
+            for index, member in enumerate(folder.manifest.members):
+                if member.encoder.digest not in encoders:
+                    encoders[member.encoder.digest] = load_encoder(member.encoder, progress)
+                load_analyser(member.design.syntax)
+                heads = load_heads(folder, index, progress)
+                members.append(LoadedMember(member.design, encoders[member.encoder.digest], heads))
+            models.append(LoadedModel(folder.manifest, members))
+        return Predictor(models)
 
-    def predict(self, queries: Sequence[Query]) -> list[Prediction]:
-        results: dict[Query, Prediction] = {query: {} for query in queries}  # repeats run once
-        for encoder in dict.fromkeys(model.encoder for model in self.models):
-            self._predict_with(encoder, results)
+    def predict(self, queries: Sequence[Query]) -> list[dict[Task, Prediction]]:
+        # A passage that is repeated runs once.
+        results = {query: {task: Prediction() for task in self.models} for query in queries}
+        items = [
+            (query, window, spans)
+            for query in results
+            if (spans := self._numerals(query)) or Task.EVENTS in self.models
+            for window in windows_of(query.text)
+        ]
+
+        def work(indices: list[int]) -> list[tuple[Query, Task, Prediction]]:
+            owners, windows, spans = zip(*(items[index] for index in indices), strict=True)
+            return [
+                (query, task, found)
+                for task, by_window in self._decode(windows, spans).items()
+                for query, found in zip(owners, by_window, strict=True)
+            ]
+
+        for part in in_batches([len(window) for _, window, _ in items], work):
+            for query, task, found in part:
+                manifest, whole = self.models[task].manifest, results[query][task]
+                whole.labels += [_finished(label, query.text, manifest) for label in found.labels]
+                whole.labels.sort(key=lambda label: label.anchor)
+                whole.certainty *= found.certainty
         return [results[query] for query in queries]
 
     def label(self, documents: Sequence[Document], schema: Schema) -> None:
@@ -89,54 +108,40 @@ class Predictor:
         queries = [
             Query(
                 one.span.of(document.text),
-                numerals_asked([t.span for t in document.targets], tabular=one.tabular),
+                numerals_asked([target.span for target in document.targets], tabular=one.tabular),
             )
             for document, one in passages
         ]
-        for (_, passage), prediction in zip(passages, self.predict(queries), strict=True):
+        for (_, passage), predictions in zip(passages, self.predict(queries), strict=True):
             passage.labellings = {
-                task: Labelling(tuple(schema.offered(labels))).shifted(passage.span.start)
-                for task, labels in prediction.items()
+                task: Labelling(tuple(schema.offered(found.labels))).shifted(passage.span.start)
+                for task, found in predictions.items()
             }
 
-    def _predict_with(self, encoder: Encoder, results: Mapping[Query, Prediction]) -> None:
-        models = [model for model in self.models if model.encoder is encoder]
-        tasks = [model.manifest.task for model in models]
-        owners: list[Query] = []
-        windows: list[Window] = []
-        numerals: list[Sequence[Span]] = []
-        for query, prediction in results.items():
-            prediction.update({task: [] for task in tasks})
-            spans: Sequence[Span] = ()
-            if Task.NUMERALS in tasks:
-                spans = find_numerals(query.text) if query.numerals is None else query.numerals
-            if spans or Task.EVENTS in tasks:
-                for window in encoder.tokenizer.windows(query.text):
-                    owners.append(query)
-                    windows.append(window)
-                    numerals.append(spans)
+    def _numerals(self, query: Query) -> Sequence[Span]:
+        if Task.NUMERALS not in self.models:
+            return ()
+        return find_numerals(query.text) if query.numerals is None else query.numerals
 
-        def work(indices: list[int]) -> list[list[list[Label]]]:
-            chosen = [windows[index] for index in indices]
-            batch = Batch.of(chosen, encoder.encode(chosen))
-            return [
-                decode_events(model.heads, model.manifest, batch)
-                if model.manifest.task is Task.EVENTS
-                else decode_numerals(model.heads, batch, [numerals[index] for index in indices])
-                for model in models
-            ]
+    def _decode(
+        self, windows: Sequence[Window], spans: Sequence[Sequence[Span]]
+    ) -> dict[Task, list[Prediction]]:
+        batch = Batch([window.folded for window in windows])
+        return {
+            task: decode_events(model.members, model.manifest, batch, windows)
+            if task is Task.EVENTS
+            else decode_numerals(model.members, batch, windows, spans)
+            for task, model in self.models.items()
+        }
 
-        for indices, by_model in in_batches(windows, work):
-            for model, by_window in zip(models, by_model, strict=True):
-                for index, labels in zip(indices, by_window, strict=True):
-                    query = owners[index]
-                    found = results[query][model.manifest.task]
-                    found += [self._finished(one, query.text, model.manifest) for one in labels]
-                    found.sort(key=lambda label: label.anchor)
 
-    def _finished(self, label: Label, text: str, manifest: Manifest) -> Label:
-        if isinstance(label, Numeral) and self._rules and (rule := matching_rule(text, label.span)):
-            label = replace(label, category=rule.category, rule=rule.name)
-        slope, intercept = manifest.calibration
-        calibrated = 1 / (1 + math.exp(-slope * log_odds(label.confidence or 0) - intercept))
-        return replace(label, confidence=round(calibrated, 3))
+def load_model(folder: ModelFolder, progress: Progress = silent) -> LoadedModel:
+    return Predictor.load([folder], progress).models[folder.manifest.task]
+
+
+def _finished(label: Label, text: str, manifest: Manifest) -> Label:
+    if isinstance(label, Numeral) and manifest.rules and (rule := matching_rule(text, label.span)):
+        label = replace(label, category=rule.category, rule=rule.name)
+    slope, intercept = manifest.calibration
+    calibrated = 1 / (1 + math.exp(-slope * log_odds(label.confidence or 0) - intercept))
+    return replace(label, confidence=round(calibrated, 3))

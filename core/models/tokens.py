@@ -1,6 +1,7 @@
 """The one place that maps characters to tokens and back.
 
-A token is one character, so a span can begin or end anywhere, even inside a number.
+A token is one character, so a span can begin or end anywhere, even inside a number, and every
+encoder cuts a text in the same places.
 """
 
 import bisect
@@ -13,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.folding import fold
-from core.models.syntax import syntax_features
 from core.spans import Span
 
 Array = NDArray[Any]
 
 WINDOW = 384
 OVERLAP = 128
+SEPARATOR = "\n"  # stands for [SEP]; no window holds one
 _UNSEEN = {"Cc", "Cf", "Co", "Mn", "Zs", "Zl", "Zp"}
 
 
@@ -27,14 +28,12 @@ _UNSEEN = {"Cc", "Cf", "Co", "Mn", "Zs", "Zl", "Zp"}
 class Window:
     """As much of a text as the encoder reads at once. Token 0 is [CLS] and the last is [SEP]."""
 
-    ids: Array  # [tokens]
-    syntax: Array  # [tokens, features]
-    folded: str  # the characters of the tokens between [CLS] and [SEP]
+    folded: str  # the characters of the tokens between those two
     offsets: list[int]  # where each of those characters stands in the text
     owns: range  # of overlapping windows, the owner of a label's first character reports it
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.folded) + 2
 
     def span(self, first: int, last: int) -> Span:
         return Span(self.offsets[first - 1], self.offsets[last - 1] + 1)
@@ -50,51 +49,45 @@ def _is_latin(character: str) -> bool:
     return character.isascii() and character.isalnum()
 
 
-class Tokenizer:
-    def __init__(self, vocabulary: Mapping[str, int]) -> None:
-        self._vocabulary = vocabulary
+def _seen(folded: str) -> Iterator[tuple[int, str]]:
+    """Drop what a reader does not see. A space stays only between Latin words or numbers."""
+    previous, space = "", None
+    for offset, character in enumerate(folded):
+        if unicodedata.category(character) in _UNSEEN:
+            space = offset if character.isspace() else space
+            continue
+        if space is not None and _is_latin(previous) and _is_latin(character):
+            yield space, " "
+        yield offset, character
+        previous, space = character, None
 
-    def windows(self, text: str) -> list[Window]:
-        seen = list(self._seen(fold(text)))
-        if not seen:
-            return []
-        offsets = [offset for offset, _ in seen]
-        folded = "".join(character for _, character in seen)
-        ids, syntax = self._ids(folded), syntax_features(folded)
-        starts = range(0, max(len(ids) - OVERLAP, 1), WINDOW - OVERLAP)
-        borders = [0, *(offsets[start + OVERLAP // 2] for start in starts[1:]), len(text)]
-        first, last = self._vocabulary["[CLS]"], self._vocabulary["[SEP]"]
-        return [
-            Window(
-                ids=np.array([first, *ids[start : start + WINDOW], last], dtype=np.int64),
-                syntax=np.pad(syntax[start : start + WINDOW], ((1, 1), (0, 0))),
-                folded=folded[start : start + WINDOW],
-                offsets=offsets[start : start + WINDOW],
-                owns=range(borders[index], borders[index + 1]),
-            )
-            for index, start in enumerate(starts)
-        ]
 
-    @staticmethod
-    def _seen(folded: str) -> Iterator[tuple[int, str]]:
-        """Drop what a reader does not see. A space stays only between Latin words or numbers."""
-        previous, space = "", None
-        for offset, character in enumerate(folded):
-            if unicodedata.category(character) in _UNSEEN:
-                space = offset if character.isspace() else space
-                continue
-            if space is not None and _is_latin(previous) and _is_latin(character):
-                yield space, " "
-            yield offset, character
-            previous, space = character, None
+def windows_of(text: str) -> list[Window]:
+    seen = list(_seen(fold(text)))
+    if not seen:
+        return []
+    offsets = [offset for offset, _ in seen]
+    folded = "".join(character for _, character in seen)
+    starts = range(0, max(len(seen) - OVERLAP, 1), WINDOW - OVERLAP)
+    borders = [0, *(offsets[start + OVERLAP // 2] for start in starts[1:]), len(text)]
+    return [
+        Window(
+            folded[start : start + WINDOW],
+            offsets[start : start + WINDOW],
+            range(borders[index], borders[index + 1]),
+        )
+        for index, start in enumerate(starts)
+    ]
 
-    def _ids(self, folded: str) -> list[int]:
-        unknown = self._vocabulary["[UNK]"]
-        ids = []
-        for previous, character in zip(" " + folded, folded, strict=False):
-            continues = _is_latin(previous) and _is_latin(character)
-            ids.append(self._vocabulary.get("##" + character if continues else character, unknown))
-        return ids
+
+def token_ids(folded: str, vocabulary: Mapping[str, int]) -> Array:  # [characters + 2]
+    unknown = vocabulary["[UNK]"]
+    ids = [vocabulary["[CLS]"]]
+    for previous, character in zip(" " + folded, folded + SEPARATOR, strict=True):
+        if _is_latin(character) and _is_latin(previous):
+            character = "##" + character
+        ids.append(vocabulary.get("[SEP]" if character == SEPARATOR else character, unknown))
+    return np.array(ids, dtype=np.int64)
 
 
 def padded(rows: Sequence[Array]) -> Array:
@@ -106,27 +99,14 @@ def padded(rows: Sequence[Array]) -> Array:
     return stacked
 
 
-@dataclass(frozen=True, slots=True)
-class Batch:
-    """Encoded windows, as every head reads them."""
-
-    windows: Sequence[Window]
-    features: Array  # [windows, tokens, encoder width]
-    syntax: Array  # [windows, tokens, features]
-    lengths: Array  # [windows]
-
-    @staticmethod
-    def of(windows: Sequence[Window], features: Sequence[Array]) -> "Batch":
-        syntax = padded([window.syntax for window in windows])
-        lengths = np.array([len(window) for window in windows], dtype=np.int64)
-        return Batch(windows, padded(features), syntax, lengths)
-
-
-def length_sorted_batches(lengths: Sequence[float], *, tokens: int) -> list[list[int]]:
+def length_sorted_batches(
+    lengths: Sequence[float], *, tokens: int, most: int | None = None
+) -> list[list[int]]:
     """Indices grouped so that a batch is of like lengths and pads to at most `tokens`."""
     batches: list[list[int]] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if not batches or (len(batches[-1]) + 1) * lengths[index] > tokens:
+        count = len(batches[-1]) if batches else None
+        if count is None or count == most or (count + 1) * lengths[index] > tokens:
             batches.append([])
         batches[-1].append(index)
     return batches

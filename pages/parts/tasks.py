@@ -11,12 +11,12 @@ TASK_NAMES = {Task.EVENTS: Message("Events"), Task.NUMERALS: Message("Numerals")
 
 def task_picker() -> Task:
     """The choice follows the user from page to page."""
+    st.session_state.setdefault("task", Task.EVENTS)
     names = {task: plain(name) for task, name in TASK_NAMES.items()}
     chosen = st.segmented_control(
         say("Task"),
         list(Task),
         format_func=names.__getitem__,
-        default=Task.EVENTS,
         required=True,
         key="task",
         persist_state="session",

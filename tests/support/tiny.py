@@ -28,8 +28,9 @@ def build_encoder(folder):
 def build_models(folder):
     """Fills `folder` with encoder/, events/ (收购 and 中标) and numerals/."""
     from core.models.networks.encoder import load_pretrained
-    from trainer.recipes import quick
-    from trainer.training import Run, train_model
+    from trainer.recipes import recipe_named
+    from trainer.runs import Run
+    from trainer.training import Training
 
     build_encoder(folder / "encoder")
     encoder = load_pretrained(str(folder / "encoder"), layers=2, progress=silent).spec
@@ -38,15 +39,16 @@ def build_models(folder):
         Task.NUMERALS: numeral_examples(80, seed=99),
     }
     for task in Task:
-        recipe = replace(quick(task, warm=False), width=32, batch_tokens=300, learning_rate=8e-3)
+        recipe = replace(
+            recipe_named("quick", task, warm=False), width=32, batch_tokens=300, learning_rate=8e-3
+        )
         run = Run(
             task=task,
             recipe=recipe,
             schema=starter_schema(),
-            encoder=encoder,
+            encoders=[encoder],
             examples=examples[task],
-            held_out=[],
         )
-        train_model(
-            run, folder / task, cache_folder=folder / "features", progress=silent, on_epoch=print
+        Training(run, folder / f"{task}-work", folder / "features").train().path.rename(
+            folder / task
         )

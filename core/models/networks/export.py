@@ -41,10 +41,10 @@ def _trace(module: nn.Module, inputs: Sequence[Tensor], names: list[str], path: 
 def export_encoder(spec: EncoderSpec, folder: Path, progress: Progress) -> None:
     from core.models.networks.encoder import load_exactly  # transformers takes seconds to import
 
-    pretrained = load_exactly(spec, progress)
-    (folder / "vocabulary.json").write_text(json.dumps(pretrained.vocabulary))
+    encoder = load_exactly(spec, progress)
+    (folder / "vocabulary.json").write_text(json.dumps(encoder.vocabulary))
     exact = folder / "float32.onnx"
-    _trace(pretrained.network, [torch.ones(1, 8, dtype=torch.long)], ["ids"], exact)
+    _trace(encoder, [torch.ones(1, 8, dtype=torch.long)], ["ids"], exact)
     logging.disable(logging.WARNING)  # the quantiser prints advice on the root logger
     try:
         # Seven-bit weights: with eight, the sums overflow on processors without VNNI.
@@ -60,8 +60,8 @@ def export_encoder(spec: EncoderSpec, folder: Path, progress: Progress) -> None:
     exact.unlink()
 
 
-def export_heads(model: ModelFolder, folder: Path) -> None:
-    network = load_network(model)
+def export_heads(model: ModelFolder, member: int, folder: Path) -> None:
+    network = load_network(model, member)
     for stage, inputs in network.stage_examples().items():
         names = [f"in{index}" for index in range(len(inputs))]
         _trace(_Stage(network, stage), inputs, names, folder / f"{stage}.onnx")

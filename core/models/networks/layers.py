@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.models.syntax import SYNTAX_SIZES
+from core.models.manifest import Member
+from core.models.syntax import syntax_sizes
 
 MASKED = -1e4  # finite in half precision
 _SYNTAX_WIDTH = 40
@@ -27,6 +28,11 @@ def mean_over(tokens: Tensor, chosen: Tensor) -> Tensor:  # [N, T, D], [N, T] ->
     return (weights[:, None] @ tokens)[:, 0] / weights.sum(1, keepdim=True).clamp(min=1)
 
 
+def tokens_at(tokens: Tensor, positions: Tensor) -> Tensor:  # [N, T, D], [N, U] -> [N, U, D]
+    rows = torch.arange(tokens.shape[0], device=tokens.device)[:, None] * tokens.shape[1]
+    return functional.embedding(rows + positions, tokens.reshape(-1, tokens.shape[2]))
+
+
 class BiLstm(nn.Module):
     """Each direction starts at the sequence's own end, without packing, which is slow on a CPU."""
 
@@ -36,26 +42,21 @@ class BiLstm(nn.Module):
         self.backward = nn.LSTM(inputs, width // 2, batch_first=True)
 
     def forward(self, tokens: Tensor, lengths: Tensor) -> Tensor:  # -> [N, T, width]
-        count, longest = tokens.shape[0], tokens.shape[1]
         positions, ends = positions_of(tokens), lengths[:, None]
         mirror = torch.where(positions < ends, ends - 1 - positions, positions)  # [N, T]
-        mirror = mirror + torch.arange(count, device=tokens.device)[:, None] * longest
-
-        def mirrored(values: Tensor) -> Tensor:
-            return functional.embedding(mirror, values.reshape(-1, values.shape[2]))
-
-        backward = mirrored(self.backward(mirrored(tokens))[0])
+        backward = tokens_at(self.backward(tokens_at(tokens, mirror))[0], mirror)
         return torch.cat([self.onward(tokens)[0], backward], dim=-1)
 
 
 class Reader(nn.Module):
     """Joins the encoder's features with the syntactic ones (H_syn) and reads them both ways."""
 
-    def __init__(self, encoder_width: int, width: int, dropout: float) -> None:
+    def __init__(self, member: Member, dropout: float) -> None:
         super().__init__()
-        self.syntax = nn.ModuleList(nn.Embedding(size, _SYNTAX_WIDTH) for size in SYNTAX_SIZES)
-        self.from_encoder = nn.Linear(encoder_width, width)
-        self.from_syntax = nn.Linear(len(SYNTAX_SIZES) * _SYNTAX_WIDTH, width, bias=False)
+        width, sizes = member.design.width, syntax_sizes(member.design.syntax)
+        self.syntax = nn.ModuleList(nn.Embedding(size, _SYNTAX_WIDTH) for size in sizes)
+        self.from_encoder = nn.Linear(member.encoder.width, width)
+        self.from_syntax = nn.Linear(len(sizes) * _SYNTAX_WIDTH, width, bias=False)
         self.lstm = BiLstm(width, width)
         self.norm = nn.LayerNorm(width)
         self.dropout = ChannelDropout(dropout)
@@ -66,6 +67,11 @@ class Reader(nn.Module):
         tokens = functional.gelu(tokens)
         read: Tensor = self.norm(tokens + 2 * self.lstm(self.dropout(tokens), lengths))
         return read
+
+    def example(self) -> tuple[Tensor, Tensor, Tensor]:
+        """Inputs with which to trace a stage for export."""
+        syntax = torch.zeros(2, 5, len(self.syntax), dtype=torch.long)
+        return torch.zeros(2, 5, self.from_encoder.in_features), syntax, torch.tensor([5, 4])
 
 
 class ChannelDropout(nn.Dropout):
@@ -90,6 +96,18 @@ class ConditionalLayerNorm(nn.Module):
         gain, bias = self.gain_and_bias(condition)[:, None].chunk(2, dim=-1)
         conditioned: Tensor = self.norm(tokens) * (1 + gain) + bias
         return conditioned
+
+
+class Concatenation(nn.Module):
+    """What the paper's ablation puts in the place of conditional layer normalisation."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.join = nn.Linear(2 * width, width)
+
+    def forward(self, tokens: Tensor, condition: Tensor) -> Tensor:  # [N, T, D], [N, D]
+        joined: Tensor = self.join(torch.cat([tokens, condition[:, None].expand_as(tokens)], -1))
+        return joined
 
 
 class SelfAttention(nn.Module):

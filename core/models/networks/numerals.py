@@ -1,26 +1,26 @@
 """The multi-task numeral classifier of Chen et al. (NTCIR-16 FinNum-3).
 
-The paper encodes each numeral's context features as a text of their own. Here they are pooled from
-the passage's one encoder pass. Shapes: B windows, K numerals a window, T tokens, D head width.
+The context features are pooled from the encoder's output, whether that is a whole passage's or,
+as in the paper, one numeral's own input.
+Shapes: B texts, K numerals a text, T tokens, D head width.
 """
 
 import torch
 from torch import Tensor, nn
 
 from core.labels import CATEGORIES
-from core.models.manifest import Manifest
+from core.models.manifest import Member
 from core.models.networks.layers import MASKED, Reader, positions_of
-from core.models.syntax import SYNTAX_SIZES
 
 _FARTHEST = 96
 
 
 class NumeralNetwork(nn.Module):
-    def __init__(self, manifest: Manifest, dropout: float = 0.0) -> None:
+    def __init__(self, member: Member, dropout: float = 0.0) -> None:
         super().__init__()
-        width = manifest.width
-        self.reads_following = manifest.context == "fcd2"
-        self.reader = Reader(manifest.encoder.width, width, dropout)
+        width = member.design.width
+        self.reads_following = member.design.context == "fcd2"
+        self.reader = Reader(member, dropout)
         self.query = nn.Linear(width, width)
         self.nearness = nn.Embedding(_FARTHEST + 1, 1)
         nn.init.zeros_(self.nearness.weight)
@@ -65,7 +65,4 @@ class NumeralNetwork(nn.Module):
 
     def stage_examples(self) -> dict[str, tuple[Tensor, ...]]:
         """Inputs with which each stage is traced for export."""
-        features = torch.zeros(2, 5, self.reader.from_encoder.in_features)
-        syntax = torch.zeros(2, 5, len(SYNTAX_SIZES), dtype=torch.long)
-        places = torch.ones(2, 4, 3, dtype=torch.long)
-        return {"classify": (features, syntax, torch.tensor([5, 4]), places)}
+        return {"classify": (*self.reader.example(), torch.ones(2, 4, 3, dtype=torch.long))}

@@ -1,18 +1,23 @@
 """Run the torch modules on arrays: in half precision on CUDA, in full precision on a CPU."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import numpy as np
 import torch
 from torch import nn
 
-from core.models.manifest import EncoderSpec
-from core.models.tokens import Array, Tokenizer, Window, padded
-from core.progress import Progress
+from core.models.tokens import Array
+
+if TYPE_CHECKING:
+    from core.models.networks.encoder import LowerLayers
 
 
-def cuda_works() -> bool:
-    return torch.cuda.is_available()
+def cuda_card() -> str | None:
+    return torch.cuda.get_device_name() if torch.cuda.is_available() else None
+
+
+def _inferring(device: str) -> torch.autocast:
+    return torch.autocast("cuda", torch.float16, enabled=device != "cpu")
 
 
 class TorchHeads:
@@ -21,23 +26,18 @@ class TorchHeads:
         self._device = device
 
     def run(self, stage: str, *inputs: Array) -> list[Array]:
-        half = torch.autocast("cuda", torch.float16, enabled=self._device != "cpu")
-        with torch.inference_mode(), half:
+        with torch.no_grad(), _inferring(self._device):
             tensors = [torch.from_numpy(array).to(self._device) for array in inputs]
             outputs = getattr(self._network, stage)(*tensors)
             return [output.float().cpu().numpy() for output in outputs]
 
 
 class TorchEncoder:
-    def __init__(self, spec: EncoderSpec, device: str, progress: Progress) -> None:
-        from core.models.networks.encoder import load_exactly  # transformers is slow to import
+    def __init__(self, network: "LowerLayers", device: str) -> None:
+        self._network = network.to(device).eval()
+        self._device = device
 
-        pretrained = load_exactly(spec, progress)
-        self.tokenizer = Tokenizer(pretrained.vocabulary)
-        self._network = TorchHeads(pretrained.network, device)
-
-    def encode(self, windows: Sequence[Window]) -> list[Array]:
-        ids = padded([window.ids for window in windows])
-        mask = padded([np.ones_like(window.ids) for window in windows])
-        rows = self._network.run("forward", ids, mask)
-        return [row[: len(window)] for row, window in zip(rows, windows, strict=True)]
+    def encode(self, texts: Sequence[str]) -> list[Array]:
+        with torch.no_grad(), _inferring(self._device):
+            rows = self._network.read(texts).float().cpu().numpy()
+        return [row[: len(text) + 2] for row, text in zip(rows, texts, strict=True)]

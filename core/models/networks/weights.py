@@ -1,38 +1,38 @@
-"""Build, save and load a task's network."""
+"""Build, save and load a member's network."""
 
 from pathlib import Path
 
 import safetensors.torch
 
 from core.labels import Task
-from core.models.manifest import Manifest, ModelFolder
+from core.models.manifest import Manifest, Member, ModelFolder
 from core.models.networks.events import EventNetwork
 from core.models.networks.numerals import NumeralNetwork
+from core.storage import written_whole
 
 Network = EventNetwork | NumeralNetwork
 
 
-def new_network(manifest: Manifest, dropout: float = 0.0) -> Network:
-    build = EventNetwork if manifest.task is Task.EVENTS else NumeralNetwork
-    return build(manifest, dropout)
+def new_network(manifest: Manifest, member: Member, dropout: float = 0.0) -> Network:
+    if manifest.task is Task.NUMERALS:
+        return NumeralNetwork(member, dropout)
+    return EventNetwork(member, len(manifest.types), len(manifest.roles), dropout)
 
 
-def inherit(network: Network, parent: ModelFolder) -> None:
-    """Copy the parent's weights. Rows for types and roles added since keep their fresh values."""
+def inherit(network: Network, heads: Path) -> None:
+    """Copy stored weights. Rows for types and roles added since keep their fresh values."""
     own = network.state_dict()
-    for name, tensor in safetensors.torch.load_file(parent.weights).items():
+    for name, tensor in safetensors.torch.load_file(heads).items():
         own[name][: len(tensor)] = tensor
 
 
-def load_network(model: ModelFolder) -> Network:
-    network = new_network(model.manifest)
-    inherit(network, model)
+def load_network(model: ModelFolder, member: int) -> Network:
+    network = new_network(model.manifest, model.manifest.members[member])
+    inherit(network, model.heads(member))
     return network.eval()
 
 
-def save_network(network: Network, manifest: Manifest, path: Path) -> ModelFolder:
-    path.mkdir(parents=True, exist_ok=True)
-    model = ModelFolder(path).describe(manifest)
+def save_network(network: Network, heads: Path) -> None:
     halved = {name: tensor.half().cpu() for name, tensor in network.state_dict().items()}
-    model.weights.write_bytes(safetensors.torch.save(halved))
-    return model
+    with written_whole(heads) as draft:
+        draft.write_bytes(safetensors.torch.save(halved))

@@ -1,0 +1,44 @@
+"""A batch of texts on its way through the members of one or more models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.models.manifest import Design
+from core.models.runtime import Encoder, Heads
+from core.models.syntax import syntax_features
+from core.models.tokens import Array, padded
+
+
+@dataclass(frozen=True)
+class LoadedMember:
+    design: Design
+    encoder: Encoder
+    heads: Heads
+
+
+def token_counts(texts: Sequence[str]) -> Array:
+    return np.array([len(text) + 2 for text in texts], dtype=np.int64)
+
+
+class Batch:
+    """Each encoder and each analyser reads the texts once, however many members ask."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
+        self.lengths = token_counts(texts)
+        self._features: dict[Encoder, Array] = {}
+        self._syntax: dict[str, Array] = {}
+
+    def syntax(self, member: LoadedMember) -> Array:  # [texts, tokens, features]
+        analyser = member.design.syntax
+        if analyser not in self._syntax:
+            self._syntax[analyser] = syntax_features(analyser, self.texts)
+        return self._syntax[analyser]
+
+    def inputs(self, member: LoadedMember) -> tuple[Array, Array, Array]:
+        """Features [texts, tokens, encoder width], syntax and lengths, as every head reads them."""
+        if member.encoder not in self._features:
+            self._features[member.encoder] = padded(member.encoder.encode(self.texts))
+        return self._features[member.encoder], self.syntax(member), self.lengths

@@ -1,0 +1,90 @@
+"""The wheel, and what the app lets in and out."""
+
+import http.client
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import psutil
+import pytest
+
+from tests.support.running import ROOT, finsieve, served
+
+SHIPPED = ("cli", "core", "db", "pages", "trainer", ".streamlit")
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The wheel's file names, and the command that runs it from where it is installed."""
+    folder = tmp_path_factory.mktemp("wheel")
+    unwanted = shutil.ignore_patterns(
+        ".git", ".venv", "build", "*.egg-info", "__pycache__", ".*_cache"
+    )
+    shutil.copytree(ROOT, folder / "source", ignore=unwanted)
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run(
+        [*pip, "wheel", "--no-deps", "--no-build-isolation", "./source"], cwd=folder, check=True
+    )
+    (wheel,) = folder.glob("*.whl")
+    subprocess.run([*pip, "install", "--no-deps", "--target", folder / "site", wheel], check=True)
+    files = [
+        p.relative_to(folder / "source")
+        for n in SHIPPED
+        for p in (folder / "source" / n).rglob("*")
+        if p.is_file()
+    ]
+    return folder / "site", set(zipfile.ZipFile(wheel).namelist()), files
+
+
+def test_the_wheel_holds_every_file_under_one_name(installed):
+    _, names, files = installed
+    assert {f"finsieve/{path.as_posix()}" for path in files} - names == set()
+    assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"finsieve"}
+
+
+def status_of(address, **headers):
+    connection = http.client.HTTPConnection(address.removeprefix("http://"))
+    connection.request("GET", "/finsieve/export?format=ccks", headers=headers)
+    return connection.getresponse().status
+
+
+def test_the_installed_app_keeps_to_this_machine(
+    installed, workspace, tmp_path, monkeypatch, browser
+):
+    site = installed[0]
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    command = [sys.executable, str(site / "bin" / "finsieve")]
+    (tmp_path / "a.txt").write_text("青岚科技收购白鹭精密，金额7亿元。", encoding="utf-8")
+    finsieve("import", "a.txt", command=command, cwd=tmp_path)
+    with served(workspace.folder, command=command) as (address, server):
+        page, requested = browser.new_page(locale="en-US"), set()
+        page.on("request", lambda request: requested.add(request.url))
+        for name in ("Import", "Review", "Explore", "Train", "Export", "Schema", "Workspace"):
+            page.goto(f"{address}/{name.lower()}")
+            page.get_by_role("heading", name=name, exact=True).wait_for()
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+            assert page.get_by_test_id("stException").count() == 0, name
+        assert {
+            url for url in requested if not url.startswith((address, "data:", "blob:"))
+        } == set()
+
+        app = psutil.Process(server.pid)
+        (trainer,) = app.children()
+        assert str(site) in trainer.cmdline()[2]
+        sockets = [one for process in (app, trainer) for one in process.net_connections()]
+        assert {end.ip for one in sockets for end in (one.laddr, one.raddr) if end} == {"127.0.0.1"}
+        assert not any("libtorch" in one.path for one in app.memory_maps())
+        assert status_of(address) == 200
+        assert status_of(address, Host="rebound.invalid") == 403
+        assert status_of(address, Origin="http://127.0.0.1:1") == 403
+
+
+def test_libraries_are_told_not_to_report_usage():
+    probe = "import core.models.runtime, os; print(os.environ['ORT_DISABLE_TELEMETRY'], os.environ['HF_HUB_DISABLE_TELEMETRY'])"
+    clean = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    assert (
+        subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, env=clean).split()
+        == [b"1"] * 2
+    )

@@ -1,0 +1,62 @@
+"""Examples that a model labels for its successor: rehearsals and pseudo-labels."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.labels import Example, Labelling
+from core.models.manifest import STARTERS, ModelFolder
+from core.models.predictor import Predictor, Query, load_model
+from core.progress import Progress
+from db.training_data import Material
+from trainer.scoring import completed
+
+_REHEARSED = 460
+_CERTAIN = 0.7
+_ENOUGH_LABELS = {"events": 150, "numerals": 3000}  # of one kind, to do without rehearsal
+
+
+def confident_labels(
+    model: ModelFolder, candidates: Sequence[Material], weight: float, progress: Progress
+) -> dict[int, Example]:
+    """By passage id, those passages where the model is sure of its labels and of missing none."""
+    if not candidates:
+        return {}
+    task, kinds = model.manifest.task, model.manifest.kinds
+    predictions = Predictor.load([model], progress).predict(
+        [Query(c.example.text) for c in candidates]
+    )
+    return {
+        one.passage_id: Example(
+            one.example.text, Labelling(tuple(found[task].labels), kinds), weight
+        )
+        for one, found in zip(candidates, predictions, strict=True)
+        if found[task].labels and found[task].certainty >= _CERTAIN
+    }
+
+
+def rehearsed(
+    founder: ModelFolder, examples: Sequence[Example], progress: Progress
+) -> tuple[list[Example], list[Example]]:
+    """Keep what the founder knew, without the data that it learnt from.
+
+    Returns the examples with the founder's answers for the kinds on which nobody checked them, and
+    its answers on text that ships with FinSieve. Where the user has labels enough, theirs rule.
+    """
+    task = founder.manifest.task
+    counts = Counter(label.kind for example in examples for label in example.labelling.labels)
+    kinds = frozenset(k for k in founder.manifest.kinds if counts[k] < _ENOUGH_LABELS[task])
+    if not kinds:
+        return list(examples), []
+    texts = (STARTERS / f"rehearsal-{task}.txt").read_text(encoding="utf-8").splitlines()
+    texts = random.Random(len(examples)).sample(texts, min(len(texts), _REHEARSED))
+    shipped = [Example(text, Labelling()) for text in texts]
+    answered = completed(load_model(founder, progress), [*examples, *shipped], progress)
+    merged = [
+        replace(one, labelling=answer.labelling.only(kinds | one.labelling.covers))
+        if not kinds <= one.labelling.covers
+        else one
+        for one, answer in zip([*examples, *shipped], answered, strict=True)
+    ]
+    return merged[: len(examples)], merged[len(examples) :]
