@@ -60,7 +60,8 @@ class Augmenter:
             return example
         boundaries = {offset for one in mentions for offset in one.span}
         pattern = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
-        text, places, done = "", {}, 0
+        places: dict[int, int] = {}
+        text, done = "", 0
         for match in re.finditer(pattern, example.text):
             if not any(match.start() < offset < match.end() for offset in boundaries):
                 places |= {n: len(text) + n - done for n in range(done, match.start() + 1)}

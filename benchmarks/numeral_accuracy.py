@@ -36,10 +36,11 @@ def finder(passages: list[Example]) -> None:
 
 def cross_validated(passages: list[Example]) -> list[list[Label]]:
     """Each passage's answers, from the starter retrained on the other folds."""
-    parent, answers = starter(Task.NUMERALS), {}
+    parent = starter(Task.NUMERALS)
+    answers: dict[int, list[Label]] = {}
     for fold in range(FOLDS):
         rows = [one for index, one in enumerate(passages) if index % FOLDS != fold]
-        rows, rehearsal = rehearsed(parent, rows, lambda *_: None)
+        rows, rehearsal = rehearsed(parent, parent.manifest.kinds, rows, lambda *_: None)
         run = Run(
             task=Task.NUMERALS,
             recipe=recipe_named("quick", Task.NUMERALS, warm=True),

@@ -42,7 +42,7 @@ def import_model(workspace: Workspace, folder: Path) -> int:
     try:
         np.load(model.trained_texts, allow_pickle=False)
         for index in range(max(len(manifest.members), 1)):
-            safe_open(model.heads(index), "numpy")  # type: ignore[no-untyped-call]
+            safe_open(model.heads(index), "numpy")
     except (OSError, ValueError, EOFError, SafetensorError) as error:
         raise FinSieveError("{path} does not hold a FinSieve model.", path=str(folder)) from error
     name = f"{manifest.task}-{uuid.uuid4().hex[:12]}"

@@ -8,7 +8,7 @@ from typing import Any
 
 from core.folding import text_hash
 from core.labels import Example, Labelling, Task, label_from_json
-from core.models.manifest import EncoderSpec
+from core.models.manifest import EncoderSpec, ModelFolder
 from core.progress import Progress
 from core.storage import written_whole
 from db.models import ModelVersion, founder
@@ -17,7 +17,7 @@ from db.workspace import Workspace
 from trainer.holdout import may_judge, split
 from trainer.recipes import DEFAULT_ENCODER, Recipe
 from trainer.runs import trained_texts
-from trainer.self_teaching import confident_labels, rehearsed
+from trainer.self_teaching import confident_labels, rehearsed, untouched_types
 
 _MOST_REPEATS = 6
 _MOST_CANDIDATES = 600  # unreviewed passages that are tried for confident labels
@@ -31,6 +31,7 @@ class Plan:
     held_out: list[Material]
     unlabelled: list[str]
     encoders: list[EncoderSpec]
+    untouched: list[str]
     counts: dict[str, int]  # of the examples, by where they came from
     snapshot: dict[str, list[Any]]  # ids; decisions never change, so they stand for the data
 
@@ -72,6 +73,15 @@ def _for_recipe(material: Material, recipe: Recipe, kinds: frozenset[str]) -> Ma
     return material._replace(example=example)
 
 
+def _can_stand_beside(oldest: ModelFolder, active: ModelFolder) -> bool:
+    """Whether the old heads can go on running without an encoder pass of their own."""
+    digest = active.manifest.members[0].encoder.digest
+    return all(
+        one.encoder.digest == digest and one.design.part == "whole" and not one.keeps
+        for one in oldest.manifest.members
+    )
+
+
 def make_plan(
     workspace: Workspace,
     active: ModelVersion,
@@ -99,13 +109,17 @@ def make_plan(
         found = unreviewed_passages(workspace, task, limit)
         return [one for one in found if one.text_hash not in taken and not may_judge(one)]
 
-    specs, unlabelled = [], []
+    specs, unlabelled, untouched = [], [], frozenset[str]()
     if encoders is None and examples:
         candidates = unreviewed(min(len(examples), _MOST_CANDIDATES) * recipe.pseudo_labels)
         pseudo = confident_labels(active.model, candidates, recipe.pseudo_weight, progress)
         rehearsal: list[Example] = []
         if recipe.rehearsal:
-            examples, rehearsal = rehearsed(founder(workspace, active).model, examples, progress)
+            oldest = founder(workspace, active).model
+            if _can_stand_beside(oldest, active.model) and not recipe.fine_tune:
+                untouched = untouched_types(oldest, examples, progress)
+            at_risk = oldest.manifest.kinds - untouched
+            examples, rehearsal = rehearsed(oldest, at_risk, examples, progress)
         rehearsal = [one for one in rehearsal if text_hash(one.text) not in taken]
         # A few dozen new labels would be lost among the rehearsed ones.
         repeats = min(max(round(len(rehearsal) / len(examples)), 1), _MOST_REPEATS)
@@ -121,4 +135,6 @@ def make_plan(
             others = unreviewed(_MOST_UNLABELLED)
             unlabelled = [one.example.text for one in others]
             snapshot["unlabelled_passages"] = [one.passage_id for one in others]
-    return Plan(active.id, examples, held_out, unlabelled, specs, dict(counts), snapshot)
+    return Plan(
+        active.id, examples, held_out, unlabelled, specs, sorted(untouched), dict(counts), snapshot
+    )

@@ -23,6 +23,7 @@ from db.models import (
     SNAPSHOT,
     activate_in,
     active_versions,
+    founder,
     get_version,
     list_versions,
     register,
@@ -120,6 +121,8 @@ def retrain(
         unlabelled=plan.unlabelled,
         encoders=plan.encoders,
         parent=active.model if warm else None,
+        founder=founder(workspace, active).model,
+        untouched=plan.untouched,
     )
     candidate = Training(run, folder, workspace.cache / FEATURES, progress, after_epoch).train()
 

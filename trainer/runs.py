@@ -35,6 +35,8 @@ class Run:
     unlabelled: Sequence[str] = ()  # for pre-training, and for the second round's pseudo-labels
     encoders: Sequence[EncoderSpec] = ()  # where there is no parent; the members take them in turn
     parent: ModelFolder | None = None
+    founder: ModelFolder | None = None  # the oldest ancestor
+    untouched: Sequence[str] = ()  # the types that the founder's heads go on answering for
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -99,7 +101,7 @@ def _inherited(parent: ModelFolder, *, single: bool) -> list[Seat]:
             parent.heads(index),
         )
         for index, member in members
-        if member.encoder.digest == encoder.digest
+        if member.encoder.digest == encoder.digest and not member.keeps
     ]
     return seats[:1] if single else seats
 

@@ -38,16 +38,19 @@ def score_examples(model: LoadedModel, examples: Sequence[Example]) -> Scores:
     return score_labels(model.manifest.task, examples, predict_examples(model, examples))
 
 
-def completed(model: LoadedModel, examples: Sequence[Example], progress: Progress) -> list[Example]:
-    """Examples with the model's own answer for each kind on which nobody has checked them."""
-    known = model.manifest.kinds
+def completed(
+    model: LoadedModel, examples: Sequence[Example], progress: Progress, known: frozenset[str]
+) -> list[Example]:
+    """Examples with the model's answer for each of `known` on which nobody has checked them."""
     partial = [example for example in examples if not known <= example.labelling.covers]
     answers = iter(predict_examples(model, partial, progress))
 
     def filled(example: Example) -> Example:
         if known <= example.labelling.covers:
             return example
-        labelling = example.labelling.completed_by(next(answers))
+        labelling = example.labelling.completed_by(
+            one for one in next(answers) if one.kind in known
+        )
         return replace(example, labelling=replace(labelling, covers=labelling.covers | known))
 
     return list(map(filled, examples))

@@ -3,14 +3,13 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from core.labels import Example, Labelling
 from core.models.manifest import STARTERS, ModelFolder
 from core.models.predictor import Predictor, Query, load_model
 from core.progress import Progress
 from db.training_data import Material
-from trainer.scoring import completed
+from trainer.scoring import completed, predict_examples
 
 _REHEARSED = 460
 _CERTAIN = 0.7
@@ -36,27 +35,37 @@ def confident_labels(
     }
 
 
-def rehearsed(
+def untouched_types(
     founder: ModelFolder, examples: Sequence[Example], progress: Progress
-) -> tuple[list[Example], list[Example]]:
-    """Keep what the founder knew, without the data that it learnt from.
+) -> frozenset[str]:
+    """The founder's event types of which the examples hold no label and reject no suggestion."""
+    labelled = {label.kind for example in examples for label in example.labelling.labels}
+    unlabelled = frozenset(founder.manifest.types) - labelled
+    checked = [example for example in examples if example.labelling.covers & unlabelled]
+    answers = predict_examples(load_model(founder, progress), checked, progress) if checked else []
+    return unlabelled - {
+        label.kind
+        for example, labels in zip(checked, answers, strict=True)
+        for label in labels
+        if label.kind in example.labelling.covers
+    }
 
-    Returns the examples with the founder's answers for the kinds on which nobody checked them, and
+
+def rehearsed(
+    founder: ModelFolder, kinds: frozenset[str], examples: Sequence[Example], progress: Progress
+) -> tuple[list[Example], list[Example]]:
+    """Keep what the founder knew of some kinds, without the data that it learnt from.
+
+    Returns the examples with the founder's answers where nobody checked them for those kinds, and
     its answers on text that ships with FinSieve. Where the user has labels enough, theirs rule.
     """
     task = founder.manifest.task
     counts = Counter(label.kind for example in examples for label in example.labelling.labels)
-    kinds = frozenset(k for k in founder.manifest.kinds if counts[k] < _ENOUGH_LABELS[task])
+    kinds = frozenset(kind for kind in kinds if counts[kind] < _ENOUGH_LABELS[task])
     if not kinds:
         return list(examples), []
     texts = (STARTERS / f"rehearsal-{task}.txt").read_text(encoding="utf-8").splitlines()
     texts = random.Random(len(examples)).sample(texts, min(len(texts), _REHEARSED))
     shipped = [Example(text, Labelling()) for text in texts]
-    answered = completed(load_model(founder, progress), [*examples, *shipped], progress)
-    merged = [
-        replace(one, labelling=answer.labelling.only(kinds | one.labelling.covers))
-        if not kinds <= one.labelling.covers
-        else one
-        for one, answer in zip([*examples, *shipped], answered, strict=True)
-    ]
-    return merged[: len(examples)], merged[len(examples) :]
+    answered = completed(load_model(founder, progress), [*examples, *shipped], progress, kinds)
+    return answered[: len(examples)], answered[len(examples) :]

@@ -59,11 +59,13 @@ class Training:
         if second:
             unlabelled = [Example(t, Labelling(), run.recipe.pseudo_weight) for t in run.unlabelled]
             teacher = self._served(replace(manifest, members=tuple(members)))
-            examples += completed(teacher, unlabelled, self.progress)
+            examples += completed(teacher, unlabelled, self.progress, manifest.kinds)
             members += [
                 self._member(i, total, seat, examples) for i, seat in enumerate(second, len(first))
             ]
 
+        if run.founder and run.untouched:
+            members += self._kept(run.founder, len(members))
         manifest = replace(manifest, members=tuple(members))
         for encoder in {member.encoder for member in members if member.encoder.tuned}:
             if not (own := self._model.path / encoder.folder_name).exists():
@@ -74,6 +76,14 @@ class Training:
         if run.held_out:
             manifest = calibrated(self._served(manifest), run.held_out)
         return self._model.describe(manifest)
+
+    def _kept(self, founder: ModelFolder, start: int) -> list[Member]:
+        """The founder's members as they are, to answer for the types that nobody has touched."""
+        for index, member in enumerate(founder.manifest.members):
+            network = new_network(self.run.manifest, member)
+            inherit(network, founder.heads(index))
+            save_network(network, self._model.heads(start + index))
+        return [replace(one, keeps=tuple(self.run.untouched)) for one in founder.manifest.members]
 
     def _served(self, manifest: Manifest) -> LoadedModel:
         return load_model(self._model.describe(manifest), self.progress)

@@ -16,6 +16,7 @@ class LoadedMember:
     design: Design
     encoder: Encoder
     heads: Heads
+    keeps: tuple[str, ...] = ()
 
 
 def token_counts(texts: Sequence[str]) -> Array:

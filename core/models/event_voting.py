@@ -1,6 +1,7 @@
 """Ask an event model's members about a batch. They vote with their log-odds, which are averaged."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -50,19 +51,36 @@ class _Voter:
         return np.stack(tokens), np.stack(conditions)
 
 
-def _mean(votes: Sequence[Array]) -> Array:
-    return votes[0] if len(votes) == 1 else np.mean(votes, axis=0)
-
-
 class Jury:
     def __init__(self, members: Sequence[LoadedMember], manifest: Manifest, batch: Batch) -> None:
+        kept = {key for member in members for key in member.keeps}
         self._voters = [_Voter(member, manifest, batch) for member in members]
+        self._says = np.array(  # [voters, types]: who has a say on what
+            [
+                [key in member.keeps if member.keeps else key not in kept for key in manifest.types]
+                for member in members
+            ]
+        )
+
+    def _shares(self, *, without: str) -> list[tuple[_Voter, Array]]:
+        """The voters that are not of one part, each with its share of each type's vote."""
+        rows = [row for row, voter in enumerate(self._voters) if voter.part != without]
+        shares = (self._says[rows] / self._says[rows].sum(0)).astype(np.float32)
+        return [(self._voters[row], share) for row, share in zip(rows, shares, strict=True)]
 
     def type_odds(self) -> Array:  # [texts, types]
-        return _mean([voter.type_odds for voter in self._voters if voter.part != "spans"])
+        votes = [voter.type_odds * share for voter, share in self._shares(without="spans")]
+        return reduce(np.add, votes)
 
     def scores(self, stage: str, rows: Array, types: Array, *triggers: Array) -> list[Array]:
         """The outputs of the network's `triggers` or `arguments`, for these texts and types."""
-        asked = [voter for voter in self._voters if voter.part != "types"]
-        votes = [voter.scores(stage, rows, types, *triggers) for voter in asked]
-        return [_mean(output) for output in zip(*votes, strict=True)]
+        if len(self._voters) == 1:
+            return self._voters[0].scores(stage, rows, types, *triggers)
+        totals: list[Array] = []
+        for voter, share in self._shares(without="types"):
+            if len(own := np.flatnonzero(share[types])):
+                votes = voter.scores(stage, *(part[own] for part in (rows, types, *triggers)))
+                totals = totals or [np.zeros((len(rows), *v.shape[1:]), v.dtype) for v in votes]
+                for total, vote in zip(totals, votes, strict=True):
+                    total[own] += vote * share[types[own], None, None]
+        return totals

@@ -49,6 +49,7 @@ class Member:
 
     encoder: EncoderSpec
     design: Design
+    keeps: tuple[str, ...] = ()  # if any, it votes on these types only, and such members alone do
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +108,9 @@ class ModelFolder:
             int(encoder.digest, 16)  # it becomes part of file names
             if encoder.tuned:
                 encoder = replace(encoder, name=str(self.path / encoder.folder_name))
-            members.append(Member(encoder, Design(**member["design"])))
+            members.append(
+                Member(encoder, Design(**member["design"]), tuple(member.get("keeps", ())))
+            )
         slope, intercept = stored["calibration"]
         return replace(
             Manifest(**stored),

@@ -72,7 +72,8 @@ class Predictor:
                     encoders[member.encoder.digest] = load_encoder(member.encoder, progress)
                 load_analyser(member.design.syntax)
                 heads = load_heads(folder, index, progress)
-                members.append(LoadedMember(member.design, encoders[member.encoder.digest], heads))
+                encoder = encoders[member.encoder.digest]
+                members.append(LoadedMember(member.design, encoder, heads, member.keeps))
             models.append(LoadedModel(folder.manifest, members))
         return Predictor(models)
 

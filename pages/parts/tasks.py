@@ -22,4 +22,4 @@ def task_picker() -> Task:
         persist_state="session",
         label_visibility="collapsed",
     )
-    return Task(chosen)
+    return Task(chosen or Task.EVENTS)

@@ -82,9 +82,8 @@ def test_the_installed_app_keeps_to_this_machine(
 
 
 def test_libraries_are_told_not_to_report_usage():
-    probe = "import core.models.runtime, os; print(os.environ['ORT_DISABLE_TELEMETRY'], os.environ['HF_HUB_DISABLE_TELEMETRY'])"
+    probe = [sys.executable, "-c", "import core.models.runtime, os; print(*os.environ.items())"]
     clean = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
-    assert (
-        subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, env=clean).split()
-        == [b"1"] * 2
-    )
+    environment = subprocess.check_output(probe, cwd=ROOT, env=clean, text=True)
+    assert "('ORT_DISABLE_TELEMETRY', '1')" in environment
+    assert "('HF_HUB_DISABLE_TELEMETRY', '1')" in environment

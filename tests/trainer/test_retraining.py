@@ -19,10 +19,11 @@ from tests.support.sentences import (
     finnum_rows,
     json_lines,
     numeral_examples,
+    quiet_examples,
 )
 from tests.support.stored import add, exported, json_records, states, suggest
 from trainer.estimates import estimate
-from trainer.scoring import score_examples
+from trainer.scoring import predict_examples, score_examples
 
 BRIEF = {"epochs": "1", "fewest_steps": "0", "rehearsal": "false"}
 TINY_PAPER = {"width": "32", "learning_rate": "1e-2", "fewest_steps": "0", "dropout": "0"}
@@ -39,13 +40,21 @@ def test_a_new_type_is_learnt_from_a_few_dozen_without_forgetting(workspace, ret
         return Example(example.text, Labelling(events, frozenset({"增信"})))
 
     taught, unseen = ([*map(renamed, event_examples(48, verbs=["担保"], seed=s))] for s in (0, 1))
-    add_events(workspace, taught + event_examples(12), extend_schema=True, covers=("增信",))
-    version = retrained(settings={"learning_rate": "4e-3"})
+    add_events(workspace, taught + quiet_examples(), extend_schema=True, covers=("增信",))
+    version = retrained(settings={"learning_rate": "4e-3", "batch_tokens": "200"})
     assert version.active
-    assert version.report["data"]["rehearsal"] > 400
-    model = load_model(version.model)
+    model, before = load_model(version.model), load_model(get_version(workspace, 3).model)
+    assert [set(one.keeps) for one in model.members] == [set(), {"收购", "中标"}]
+    old_kinds = event_examples(40, seed=2)
+    assert predict_examples(model, old_kinds) == predict_examples(before, old_kinds)
     assert score_examples(model, unseen)["AC"] > 90
-    assert score_examples(model, event_examples(40, seed=2))["AC"] > 90
+
+
+def test_a_type_with_few_labels_is_rehearsed(workspace, retrained):
+    add_events(workspace, event_examples(6, verbs=["收购"]))
+    version = retrained(settings={"epochs": "1", "fewest_steps": "0", "batch_tokens": "6000"})
+    assert version.report["data"]["rehearsal"] > 400
+    assert [one.keeps for one in version.model.manifest.members] == [(), ("中标",)]
 
 
 def test_a_worse_model_is_kept_but_not_activated(workspace, retrained, tiny):
@@ -107,7 +116,7 @@ def test_the_event_papers_recipe_runs_end_to_end(workspace, retrained, tiny, tmp
     build_ltp(tmp_path / "ltp")
     add_events(workspace, event_examples(80))
     add_events(workspace, event_examples(20, seed=5), "news.jsonl", labelled=False)
-    smaller = {"members": "2", "second_round": "1", "epochs": "12", "pretraining_epochs": "1"}
+    smaller = {"members": "2", "second_round": "1", "epochs": "25", "pretraining_epochs": "1"}
     version = retrained(
         recipe="paper",
         encoders=[str(tiny / "encoder")],
