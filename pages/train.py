@@ -30,7 +30,9 @@ def curves(task: Task, job: Job) -> None:
         lines = [
             go.Scatter(x=epochs, y=[p.get(name) for p in job.curve], name=name) for name in names
         ]
-        return go.Figure(lines).update_layout(title=title, height=280, xaxis_title=say("Epoch"))
+        return go.Figure(lines).update_layout(
+            title=title, height=280, xaxis={"title": say("Epoch"), "dtick": len(epochs) // 10 + 1}
+        )
 
     if job.curve:
         loss, scores = st.columns(2)

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -21,6 +22,9 @@ from core.numerals.rules import matching_rule
 from core.progress import Progress, silent
 from core.schema import Schema
 from core.spans import Span
+from core.wrapping import LIST_MARK
+
+_LIST_MARK = re.compile(LIST_MARK)
 
 Result = TypeVar("Result")
 
@@ -122,7 +126,10 @@ class Predictor:
     def _numerals(self, query: Query) -> Sequence[Span]:
         if Task.NUMERALS not in self.models:
             return ()
-        return find_numerals(query.text) if query.numerals is None else query.numerals
+        if query.numerals is not None:
+            return query.numerals
+        mark = _LIST_MARK.match(query.text)  # the 3 of a leading "3." says nothing
+        return [span for span in find_numerals(query.text) if not mark or span.end > mark.end()]
 
     def _decode(
         self, windows: Sequence[Window], spans: Sequence[Sequence[Span]]

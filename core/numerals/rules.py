@@ -1,4 +1,4 @@
-"""The knowledge rules, which settle the four rare categories without the model."""
+"""The knowledge rules, which settle the four rare categories, and plain dates, without the model."""
 
 import re
 import tomllib
@@ -20,6 +20,7 @@ class Rule:
     category: str
     before: re.Pattern[str]
     after: re.Pattern[str]
+    within: str | None  # the unit that the numeral's expression must have
 
     def matches(self, folded: str, span: Span) -> bool:
         # `before` sees either sign, though only the minus is part of the numeral.
@@ -43,6 +44,7 @@ def rules() -> tuple[Rule, ...]:
             category=rule["category"],
             before=re.compile(rf"(?:{expanded(rule['before'])})\Z"),
             after=re.compile(expanded(rule["after"])),
+            within=rule.get("within"),
         )
         for rule in data["rule"]
     )
@@ -53,7 +55,9 @@ def matching_rule(text: str, span: Span) -> Rule | None:
         return None
     expressions = expressions_in(text, Certainty.SURE)
     index = index_at(expressions, span)
-    if index is not None and expressions[index].value.unit not in (DATE, TIME):
+    unit = None if index is None else expressions[index].value.unit
+    if index is not None and unit not in (DATE, TIME):
         span = expressions[index].group
     folded = folded_text(text)
-    return next((rule for rule in rules() if rule.matches(folded, span)), None)
+    fitting = (rule for rule in rules() if rule.within in (None, unit))
+    return next((rule for rule in fitting if rule.matches(folded, span)), None)

@@ -78,6 +78,8 @@ def comparison(version: ModelVersion, *, key: str) -> None:
         for side, name in names.items()
     ]
     bars[0].update(marker={"color": "#9aa5ab", "pattern_shape": "/"})
+    for bar in bars:
+        bar.update(textposition="outside", cliponaxis=False)
     bars[1].update(marker_color="#12838b")
     title = say("Old against new, on {count} held-out passages", count=report["held_out"])
     scores.plotly_chart(go.Figure(bars).update_layout(title=title, height=320), key=f"scores-{key}")

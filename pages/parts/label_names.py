@@ -51,4 +51,5 @@ RULE_NAMES = [
     Message("place in an order"),
     Message("place in a ranking"),
     Message("top and a number"),
+    Message("part of a written date"),
 ]

@@ -21,9 +21,8 @@ def test_import_suggest_train_roll_back_export_evaluate(workspace, tmp_path):
     unseen = event_examples(20, verbs=["担保"], seed=1)
     gold.write_text(json_lines(ccks_records(unseen)), encoding="utf-8")
     text.write_text(json_lines(ccks_records(unseen, labelled=False)), encoding="utf-8")
-    labels.write_text(
-        json_lines(ccks_records(event_examples(80, verbs=["担保"]))), encoding="utf-8"
-    )
+    taught = ccks_records(event_examples(80, verbs=["担保"]))
+    labels.write_text(json_lines(one | {"id": f"t{one['id']}"} for one in taught), encoding="utf-8")
 
     finsieve("import", text, labels)
     settings = ["--set=rehearsal=false", "--set=learning_rate=8e-3", "--set=batch_tokens=300"]

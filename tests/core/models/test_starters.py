@@ -71,6 +71,12 @@ def test_a_forecast_is_a_claim_and_a_result_is_not(predictor):
     assert rank.rule
 
 
+def test_a_form_line_gives_its_date_and_not_its_number(predictor):
+    text = "9.原任期:112/06/13"
+    found = [(one.span.of(text), one.category) for one in predict(predictor, text, Task.NUMERALS)]
+    assert found == [("112", "date"), ("06", "date"), ("13", "date")]
+
+
 def test_traditional_text_gives_the_same_events(predictor):
     simplified = predict(predictor, "云杉股份为子公司提供5000万元担保。")
     assert simplified

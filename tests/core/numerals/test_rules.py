@@ -22,7 +22,7 @@ from core.spans import Span
         ("上午9时15分", ["time", "time"]),
         ("换股比例1:10，大涨30点", [None] * 3),
         ("前五大客戶，全球第3大廠，排名第2，TOP10", ["Ranking"] * 4),
-        ("目前3大产品，前9个月，第3季，此前5名员工", [None] * 4),
+        ("目前3大产品，前9个月，第3季，此前5名员工", [None, None, "date", None]),
     ],
 )
 def test_rare_categories(text: str, expected: list[str | None]) -> None:
