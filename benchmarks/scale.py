@@ -5,14 +5,13 @@ numerals a sentence, so no figure includes a model's time but that to the first 
 """
 
 import argparse
-import os
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 from sqlalchemy import select
 
+from benchmarks.commands import finsieve
 from benchmarks.processes import labels_of, new_workspace, start, wait_until, write_sentences
 from core.labels import Task
 from db.models import active_versions
@@ -26,16 +25,10 @@ _BATCH = 2000
 
 
 def measure(name: str, size: int, workspace: Workspace, *arguments: object) -> None:
-    began = time.monotonic()
-    process = start(workspace, *arguments)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit((workspace.logs / "benchmark.log").read_text(encoding="utf-8"))
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    run = finsieve(workspace.folder, *arguments)
     print(
-        f"{name:<22}{size:>8} sentences {time.monotonic() - began:6.1f} s"
-        f" {usage.ru_utime + usage.ru_stime:6.1f} s of CPU {megabytes:5.0f} MB at most",
+        f"{name:<22}{size:>8} sentences {run.seconds:6.1f} s"
+        f" {run.cpu_seconds:6.1f} s of CPU {run.megabytes:5.0f} MB at most",
         flush=True,
     )
 

@@ -9,11 +9,12 @@ import json
 import random
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.data import fewfc, fewfc_without_dev
-from benchmarks.training import SCRATCH, event_run, train
+from benchmarks.training import SCRATCH, event_run, side_by_side, train, typed_settings
 from core.formats.source import Reading, Source
 from core.labels import Task
 from core.models.manifest import ModelFolder
@@ -88,6 +89,13 @@ def simulate(order: str, rounds: int, settings: dict[str, str], work: Path) -> l
     return points
 
 
+def record(arguments: argparse.Namespace, order: str) -> None:
+    """Random order gets twice the rounds, to show whether it needs twice the passages."""
+    rounds = arguments.rounds * (2 if order == "random" else 1)
+    points = simulate(order, rounds, typed_settings(arguments), SCRATCH / f"analyst-{order}")
+    (SCRATCH / f"analyst-{order}.json").write_text(json.dumps(points))
+
+
 def plot(path: Path) -> None:
     """Draw every order that has been simulated."""
     import plotly.graph_objects as go
@@ -117,10 +125,9 @@ def main() -> None:
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--plot", type=Path, metavar="PNG")
     arguments = parser.parse_args()
-    settings = dict(one.split("=", 1) for one in arguments.set)
-    for order in arguments.orders:
-        points = simulate(order, arguments.rounds, settings, SCRATCH / f"analyst-{order}")
-        (SCRATCH / f"analyst-{order}.json").write_text(json.dumps(points))
+    if arguments.orders:
+        source_model()
+        side_by_side(partial(record, arguments), arguments.orders)
     if arguments.plot:
         plot(arguments.plot)
 

@@ -1,6 +1,7 @@
 """Rebuild the numeral starter from the project's own corpus. No FinNum row is trained on."""
 
 import argparse
+import random
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from core.schema import starter_schema
 from trainer.recipes import Recipe, recipe_named
 from trainer.runs import Run
 
-RECIPE = recipe_named("quick", Task.NUMERALS, warm=False)
+RECIPE = replace(recipe_named("quick", Task.NUMERALS, warm=False), epochs=6)
 
 
 def sentences_of(example: Example) -> list[Example]:
@@ -27,15 +28,29 @@ def sentences_of(example: Example) -> list[Example]:
     return sentences
 
 
+def with_other_digits(example: Example, chance: random.Random) -> Example:
+    """The passage with new figures of the same shape, so that no label is tied to a value."""
+    text = list(example.text)
+    for numeral in example.labelling.numerals:
+        if numeral.category not in ("date", "time", "Product Number", "None"):
+            for offset in range(*numeral.span):
+                text[offset] = (
+                    chance.choice("123456789") if text[offset] in "123456789" else text[offset]
+                )
+    return replace(example, text="".join(text))
+
+
 def train_starter(recipe: Recipe, work: Path) -> ModelFolder:
     corpus = numeral_corpus()
     training = [example for example in corpus if text_hash(example.text) % 12]
+    chance = random.Random(0)
+    varied = [with_other_digits(example, chance) for example in training]
     run = Run(
         task=Task.NUMERALS,
         recipe=recipe,
         schema=starter_schema(),
         encoders=[starter(Task.EVENTS).manifest.members[0].encoder],  # both tasks share one pass
-        examples=[*training, *(one for example in training for one in sentences_of(example))],
+        examples=[*training, *(one for example in varied for one in sentences_of(example))],
         held_out=[example for example in corpus if text_hash(example.text) % 12 == 0],
     )
     return train(run, work)
@@ -46,7 +61,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=starter(Task.NUMERALS).path)
     add_settings(parser, SCRATCH / "numeral-starter")
     arguments = parser.parse_args()
-    rehearsal = "".join(f"{example.text}\n" for example in numeral_corpus()[::4])
+    rehearsal = "".join(f"{example.text}\n" for example in numeral_corpus()[::6])
     (arguments.output.parent / "rehearsal-numerals.txt").write_text(rehearsal, encoding="utf-8")
     install(train_starter(recipe_from(RECIPE, arguments), arguments.work), arguments.output)
 

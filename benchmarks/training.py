@@ -5,12 +5,15 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 from core.labels import Example, Task
 from core.models.manifest import ModelFolder
 from core.models.networks.encoder import load_pretrained
+from core.models.predictor import cores
 from core.progress import silent
 from core.schema import starter_schema
 from trainer.recipes import DEFAULT_ENCODER, Recipe, with_settings
@@ -25,8 +28,12 @@ def add_settings(parser: argparse.ArgumentParser, work: Path) -> None:
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
 
 
+def typed_settings(arguments: argparse.Namespace) -> dict[str, str]:
+    return dict(one.split("=", 1) for one in arguments.set)
+
+
 def recipe_from(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
-    return with_settings(recipe, dict(one.split("=", 1) for one in arguments.set), warm=False)
+    return with_settings(recipe, typed_settings(arguments), warm=False)
 
 
 def event_run(recipe: Recipe, examples: Sequence[Example], unlabelled: Sequence[str] = ()) -> Run:
@@ -46,6 +53,12 @@ def train(run: Run, work: Path) -> ModelFolder:
         print(point, file=sys.stderr)
 
     return Training(run, work, SCRATCH / "features", on_epoch=note).train()
+
+
+def side_by_side(work: Callable[[str], None], names: Sequence[str]) -> None:
+    """A training uses one core well and two badly, so each core gets its own process."""
+    with ProcessPoolExecutor(cores(), mp_context=get_context("spawn")) as pool:
+        list(pool.map(work, names))
 
 
 def install(model: ModelFolder, destination: Path) -> None:
