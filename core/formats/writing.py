@@ -33,7 +33,7 @@ _FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r])")
 def _csv_cell(cell: Cell) -> Cell:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(cell, str):
-        return "'" + cell if _FORMULA.match(cell) else cell
+        return cell if cell[:1].isalnum() or not _FORMULA.match(cell) else "'" + cell
     return format(cell, "f") if isinstance(cell, Decimal) else cell
 
 

@@ -22,6 +22,8 @@ _DATES_BY_CATEGORY = {None: Certainty.LIKELY, "date": Certainty.POSSIBLE, "time"
 
 _DIGITS = re.compile(DIGIT_RUN)
 _CHINESE_NUMBER = re.compile(chinese.NUMBER)
+_CLAUSE_BREAK = re.compile(r"[。；;]|[,，](?=[^\d\s])")
+_LONGEST_CLAUSE = 200
 _FLOOR = re.compile(r"不[低少]于|至少|下限")
 _CEILING = re.compile(r"不超|不[高多]于|至多|上限")
 _PROPORTION_WORDS = {"全部": 100, "全资": 100, "一半": 50, "半数": 50}
@@ -72,7 +74,14 @@ def argument_value(
 
 
 def _values_touching(text: str, span: Span, dates: Certainty) -> list[Value]:
-    expressions = expressions_in(text, dates)
+    """Only the span's own clause is read, since reading is most of an export's time."""
+    breaks = _CLAUSE_BREAK.finditer(text, max(span.start - _LONGEST_CLAUSE, 0), span.start + 1)
+    start = max((found.end() for found in breaks if found.end() <= span.start), default=0)
+    after = _CLAUSE_BREAK.search(text, span.end)
+    span, expressions = (
+        span.shifted(-start),
+        expressions_in(text[start : after and after.end()], dates),
+    )
     index = bisect_right(expressions, span.start, key=lambda found: found.span.end)
     values = []
     while index < len(expressions) and expressions[index].span.start < span.end:
