@@ -8,6 +8,9 @@ from pathlib import Path
 
 from benchmarks.commands import finsieve
 from benchmarks.data import TRAIN, fewfc_path
+from core.labels import Task
+from db.jobs import last_training
+from db.workspace import Workspace
 
 
 def main() -> None:
@@ -22,10 +25,12 @@ def main() -> None:
             (folder / f"{name}.jsonl").write_bytes(b"".join(t for n, t in chosen if n == name))
         workspace = folder / "workspace"
         finsieve(workspace, "import", *folder.glob("*.jsonl"))
-        finsieve(workspace, "suggest")
-        run = finsieve(workspace, "train", "events", "--recipe", "quick", "--activate")
+        finsieve(workspace, "suggest")  # as a reviewer's workspace would have had
+        finsieve(workspace, "train", "events", "--recipe", "quick", "--activate")
         report = json.loads(finsieve(workspace, "models", "show", 3).output)
-    print(f"{count} passages: {run.seconds:.0f} s")
+        job = last_training(Workspace(workspace), Task.EVENTS)
+    assert job and job.finished_at
+    print(f"{count} passages: {(job.finished_at - job.created_at).total_seconds():.0f} s")
     print({key: report.get(key) for key in ("data", "outcome", "held_out", "old", "new")})
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.augmentation import Augmenter
 from benchmarks.data import TRAIN, event_free_sentences, fewfc_without_dev, numeral_corpus
-from benchmarks.negatives import TriggerWords, event_free_clauses, with_wider_coverage
+from benchmarks.negatives import event_free_clauses, with_wider_coverage
 from benchmarks.training import SCRATCH, add_settings, event_run, install, recipe_from, train
 from core.folding import text_hash
 from core.labels import Example, Labelling, Task
@@ -18,6 +18,7 @@ from core.passages import split_passages
 from core.schema import starter_schema
 from trainer.recipes import recipe_named
 from trainer.scoring import calibrated, score_examples
+from trainer.trigger_words import TriggerWords
 
 RECIPE = replace(recipe_named("quick", Task.EVENTS, warm=False), epochs=5, learning_rate=1.5e-3)
 

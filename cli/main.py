@@ -1,5 +1,6 @@
 """The command line's table of contents."""
 
+import io
 import sys
 
 import typer
@@ -53,6 +54,8 @@ app.add_typer(models.app, name="models")
 
 
 def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe may not take Chinese
     try:
         app(prog_name="finsieve")
     except FinSieveError as error:

@@ -16,22 +16,30 @@ if TYPE_CHECKING:
 
 
 def _wait_for(workspace: "Workspace", job_id: int) -> None:
+    """Wait for a job, and then for the fresh suggestions that it may have asked for."""
     from db import jobs
     from trainer.launch import trainer_running
 
-    with trainer_running(workspace), progress_shown() as progress:
+    def follow(job_id: int) -> jobs.Job:
         try:
-            while (job := jobs.get_job(workspace, job_id)).is_open:
-                stage = job.message or Message("Waiting for the trainer")
-                progress(stage, job.fraction or 0, job.fraction is not None)
-                time.sleep(0.1)
+            with progress_shown() as progress:
+                while (job := jobs.get_job(workspace, job_id)).is_open:
+                    stage = job.message or Message("Waiting for the trainer")
+                    progress(stage, job.fraction or 0, job.fraction is not None)
+                    time.sleep(0.1)
         except KeyboardInterrupt:
             jobs.cancel(workspace, job_id)
             raise
-    if job.state != jobs.State.DONE:
-        say(str(job.message))
-        raise typer.Exit(1)
-    print(job.message)
+        if job.state != jobs.State.DONE:
+            say(str(job.message))
+            raise typer.Exit(1)
+        return job
+
+    with trainer_running(workspace):
+        print(follow(job_id).message, flush=True)
+        for job in jobs.open_jobs(workspace):
+            if job.kind == jobs.Kind.SUGGEST:
+                follow(job.id)
 
 
 def _anchored(name: str) -> str:

@@ -17,7 +17,7 @@ from db.workspace import Workspace
 from trainer.holdout import may_judge, split
 from trainer.recipes import DEFAULT_ENCODER, Recipe
 from trainer.runs import trained_texts
-from trainer.self_teaching import confident_labels, rehearsed, untouched_types
+from trainer.self_teaching import confident_labels, counterexamples, rehearsed, untouched_types
 
 _MOST_REPEATS = 6
 _MOST_CANDIDATES = 600  # unreviewed passages that are tried for confident labels
@@ -120,6 +120,10 @@ def make_plan(
                 untouched = untouched_types(oldest, examples, progress)
             at_risk = oldest.manifest.kinds - untouched
             examples, rehearsal = rehearsed(oldest, at_risk, examples, progress)
+            taught = frozenset(
+                label.kind for one in training for label in one.example.labelling.labels
+            )
+            rehearsal += counterexamples(taught - oldest.manifest.kinds, examples)
         rehearsal = [one for one in rehearsal if text_hash(one.text) not in taken]
         # A few dozen new labels would be lost among the rehearsed ones.
         repeats = min(max(round(len(rehearsal) / len(examples)), 1), _MOST_REPEATS)

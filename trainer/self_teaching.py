@@ -4,16 +4,33 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from core.labels import Example, Labelling
+from core.labels import Example, Labelling, Task
 from core.models.manifest import STARTERS, ModelFolder
 from core.models.predictor import Predictor, Query, load_model
 from core.progress import Progress
 from db.training_data import Material
 from trainer.scoring import completed, predict_examples
+from trainer.trigger_words import TriggerWords
 
 _REHEARSED = 460
+_COUNTEREXAMPLES = 100
 _CERTAIN = 0.7
 _ENOUGH_LABELS = {"events": 150, "numerals": 3000}  # of one kind, to do without rehearsal
+
+
+def _shipped(task: Task, count: int, seed: int) -> list[str]:
+    texts = (STARTERS / f"rehearsal-{task}.txt").read_text(encoding="utf-8").splitlines()
+    return random.Random(seed).sample(texts, min(len(texts), count))
+
+
+def counterexamples(kinds: frozenset[str], examples: Sequence[Example]) -> list[Example]:
+    """Shipped text without the new types. A model shown only events would see them anywhere."""
+    words = TriggerWords(examples)
+    return [
+        Example(text, Labelling((), absent))
+        for text in _shipped(Task.EVENTS, _COUNTEREXAMPLES, 0)
+        if (absent := kinds & words.ruled_out(text))
+    ]
 
 
 def confident_labels(
@@ -64,8 +81,6 @@ def rehearsed(
     kinds = frozenset(kind for kind in kinds if counts[kind] < _ENOUGH_LABELS[task])
     if not kinds:
         return list(examples), []
-    texts = (STARTERS / f"rehearsal-{task}.txt").read_text(encoding="utf-8").splitlines()
-    texts = random.Random(len(examples)).sample(texts, min(len(texts), _REHEARSED))
-    shipped = [Example(text, Labelling()) for text in texts]
+    shipped = [Example(text, Labelling()) for text in _shipped(task, _REHEARSED, len(examples))]
     answered = completed(load_model(founder, progress), [*examples, *shipped], progress, kinds)
     return answered[: len(examples)], answered[len(examples) :]

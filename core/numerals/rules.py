@@ -1,4 +1,4 @@
-"""The knowledge rules, which settle the four rare categories, and plain dates, without the model."""
+"""The knowledge rules, which settle the rare categories and plain dates without the model."""
 
 import re
 import tomllib

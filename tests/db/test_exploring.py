@@ -73,4 +73,4 @@ def test_an_export_holds_what_the_search_finds(workspace, deals, tmp_path):
     assert [row["sub-org"] for row in csv_rows(tmp_path / "found.csv")] == ["云杉科技"]
     export_search(workspace, search, "xlsx", tmp_path / "found.xlsx")
     workbook = CalamineWorkbook.from_path(tmp_path / "found.xlsx")
-    assert len(workbook.get_sheet_by_name("收购").to_python()) == 2
+    assert len(workbook.get_sheet_by_name("收购", load_merged_cells=False).to_python()) == 2

@@ -15,6 +15,16 @@ from tests.support.sentences import ccks_records, event_examples, json_lines
 from tests.support.stored import add, states
 from trainer.launch import trainer_running
 
+# The model's files are in place by then, and its row never arrives.
+STALL_THE_SECOND_SAVE = """
+    CREATE TRIGGER stall BEFORE INSERT ON model_versions
+    WHEN (SELECT attempts FROM jobs WHERE kind = 'train') = 2
+    BEGIN
+        SELECT count(*)
+        FROM (WITH RECURSIVE n AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT * FROM n);
+    END
+"""
+
 
 @pytest.fixture(autouse=True)
 def labels(workspace):
@@ -40,16 +50,16 @@ def finished(workspace, job_id):
 
 
 def test_a_job_survives_kills_in_mid_epoch_and_in_mid_save(workspace):
+    with workspace.writing() as connection:
+        connection.exec_driver_sql(STALL_THE_SECOND_SAVE)
     job_id = train(workspace, 40)
     with trainer_running(workspace):
         eventually(lambda: len(jobs.get_job(workspace, job_id).curve) >= 3, 120)
         trainers(workspace)[0].kill()
-        eventually(lambda: len(jobs.get_job(workspace, job_id).curve) >= 39, 120)
-        (second,) = trainers(workspace)
-        while not list(workspace.models.glob(f"*{jobs.get_job(workspace, job_id).key}*")):
-            assert second.is_running()
-        second.kill()
-        assert active_versions(workspace)[Task.EVENTS].model.digest
+        folder = workspace.models / f"events-{jobs.get_job(workspace, job_id).key}"
+        eventually(folder.exists, 120)
+        trainers(workspace)[0].kill()
+        assert active_versions(workspace)[Task.EVENTS].id == 3
         job = finished(workspace, job_id)
     assert (job.state, job.attempts) == (State.DONE, 3)
     epochs = [point["epoch"] for point in job.curve]

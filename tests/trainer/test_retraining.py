@@ -23,7 +23,7 @@ from tests.support.sentences import (
 )
 from tests.support.stored import add, exported, json_records, states, suggest
 from trainer.estimates import estimate
-from trainer.scoring import predict_examples, score_examples
+from trainer.scoring import score_examples
 
 BRIEF = {"epochs": "1", "fewest_steps": "0", "rehearsal": "false"}
 TINY_PAPER = {"width": "32", "learning_rate": "1e-2", "fewest_steps": "0", "dropout": "0"}
@@ -46,7 +46,8 @@ def test_a_new_type_is_learnt_from_a_few_dozen_without_forgetting(workspace, ret
     model, before = load_model(version.model), load_model(get_version(workspace, 3).model)
     assert [set(one.keeps) for one in model.members] == [set(), {"收购", "中标"}]
     old_kinds = event_examples(40, seed=2)
-    assert predict_examples(model, old_kinds) == predict_examples(before, old_kinds)
+    assert score_examples(model, old_kinds) == score_examples(before, old_kinds)
+    assert version.report["data"]["rehearsal"] > 50  # the counterexamples
     assert score_examples(model, unseen)["AC"] > 90
 
 
