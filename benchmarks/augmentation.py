@@ -18,6 +18,7 @@ _FILLERS = {
     **{role: role for role in ("sub", "obj", "date", "institution")},
 }
 _CLAUSE = re.compile(r"[^,;，；。]+")
+_PUNCTUATION = re.compile(r"[,;，；。]")
 _PLACEHOLDERS = [stem + ending for stem in "甲乙丙丁ABCD" for ending in ("", "公司", "方")]
 
 
@@ -77,6 +78,14 @@ class Augmenter:
             if len(spans) > 2 and all(Span(*clause.span()).contains(span) for span in spans):
                 return Example(clause.group(), example.labelling.shifted(-clause.start()))
         return None
+
+    def run_on(self, example: Example, quiet: Sequence[str]) -> Example:
+        """The sentence amid event-free text without punctuation, as a table or a scan gives it."""
+        before, after = (
+            _PUNCTUATION.sub("", "".join(self._chance.sample(quiet, self._chance.randint(0, 5))))
+            for _ in range(2)
+        )
+        return Example(before + example.text[:-1] + after, example.labelling.shifted(len(before)))
 
     def listed(self, covers: frozenset[str]) -> Example:
         """Several parties in one sentence, a clause each or with 分别: FewFC has few of either."""

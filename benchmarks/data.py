@@ -59,8 +59,8 @@ def finnum_passages() -> list[Example]:
     return [Example(document.text, document.labelling(Task.NUMERALS)) for document in documents]
 
 
-def event_free_sentences() -> list[str]:
-    return (CORPUS / "no-events.txt").read_text(encoding="utf-8").splitlines()
+def event_free_sentences(name: str = "no-events") -> list[str]:
+    return (CORPUS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
 
 
 def numeral_corpus() -> list[Example]:

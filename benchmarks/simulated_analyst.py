@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.data import fewfc, fewfc_without_dev
+from benchmarks.orders import ORDERS
 from benchmarks.training import SCRATCH, event_run, side_by_side, train, typed_settings
 from core.formats.source import Reading, Source
 from core.labels import Task
@@ -22,17 +23,13 @@ from core.models.predictor import load_model
 from core.progress import silent
 from core.schema import starter_schema
 from db import models
-from db.filters import Filter
 from db.importing import import_file
 from db.model_files import import_model
 from db.opening import open_workspace
-from db.queues import Queue, next_passages
 from db.review import review
-from db.states import states_where
 from trainer.recipes import recipe_named
 from trainer.retraining import retrain
 from trainer.scoring import score_examples
-from trainer.suggesting import Suggester
 
 ROUND = 50
 POOL = 1200
@@ -63,15 +60,7 @@ def simulate(order: str, rounds: int, settings: dict[str, str], work: Path) -> l
     points: list[dict[str, Any]] = [{"passages": 0, **measured(source)}]
     print(order, points[0], flush=True)
     for number in range(1, rounds + 1):
-        if order == "random":  # as the pool is
-            with workspace.reading() as connection:
-                states = states_where(connection, Task.EVENTS)
-            chosen = [state for state in states if state.origin is None][:ROUND]
-        else:
-            Suggester(workspace).run(silent)
-            narrowed = Filter(task=Task.EVENTS, types=new_types)
-            chosen = next_passages(workspace, narrowed, Queue(order), limit=ROUND)
-        for state in chosen:
+        for state in ORDERS[order](workspace, new_types, ROUND):
             review(workspace, state, gold[state.text].labels, covers=new_types)
         retrain(
             workspace,
@@ -97,14 +86,14 @@ def record(arguments: argparse.Namespace, order: str) -> None:
 
 
 def plot(path: Path) -> None:
-    """Draw every order that has been simulated."""
+    """Draw the product's queue against random order."""
     import plotly.graph_objects as go
 
     from benchmarks.browsing import browser_page
 
     figure = go.Figure(layout={"template": "simple_white", "width": 720, "height": 380})
-    for stored in sorted(SCRATCH.glob("analyst-*.json")):
-        points, order = json.loads(stored.read_text()), stored.stem.removeprefix("analyst-")
+    for order in ("informative", "random"):
+        points = json.loads((SCRATCH / f"analyst-{order}.json").read_text())
         for key, name in (("new_CCKS", "new types, CCKS F1"), ("source_AC", "source types, AC")):
             x, y = ([point[field] for point in points[1:]] for field in ("passages", key))
             dash = "dot" if order == "random" else "solid"
@@ -120,7 +109,7 @@ def plot(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("orders", nargs="*", metavar="informative|random")
+    parser.add_argument("orders", nargs="*", metavar="|".join(ORDERS))
     parser.add_argument("--rounds", type=int, default=6)
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--plot", type=Path, metavar="PNG")

@@ -61,6 +61,20 @@ def short_forms(examples: Sequence[Example]) -> list[Example]:
     return [*terse[::2], *(augmenter.listed(every_type) for _ in range(400))]
 
 
+def second_stage(widened: Sequence[Example], words: TriggerWords) -> list[Example]:
+    """The real sentences again, now with forms, boilerplate and long unpunctuated text."""
+    every_type, augmenter = starter_schema().kinds(Task.EVENTS), Augmenter(widened, seed=1)
+    quiet = [*event_free_sentences(), *event_free_sentences("no-events-filings")]
+    ended = [one for one in widened if one.text.endswith("。")]
+    return [
+        *widened,
+        *short_forms(widened),
+        *negatives(widened, words),
+        *(Example(text, Labelling((), every_type)) for text in quiet),
+        *(augmenter.run_on(one, quiet) for one in ended[::30]),
+    ]
+
+
 def held_apart(labelled: Sequence[Example]) -> tuple[list[Example], list[Example]]:
     """Examples to train on, and the sixteenth on which thresholds and calibration are chosen."""
     held_out = [example for example in labelled if text_hash(example.text) % 16 == 0]
@@ -77,7 +91,14 @@ def main() -> None:
     words = TriggerWords(training)
     widened = [with_wider_coverage(one, words) for one in training]
     examples = [*augmented(widened, copies=1), *short_forms(widened), *negatives(training, words)]
-    model = train(event_run(recipe_from(RECIPE, arguments), examples), arguments.work)
+    recipe = recipe_from(RECIPE, arguments)
+    first = train(event_run(recipe, examples), arguments.work)
+    second = replace(
+        event_run(replace(recipe, epochs=2, learning_rate=4e-4), second_stage(widened, words)),
+        encoders=(),
+        parent=first,
+    )
+    model = train(second, arguments.work / "second-stage")
     install(model.describe(with_best_thresholds(model, held_out)), arguments.output)
 
 
