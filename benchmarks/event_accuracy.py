@@ -16,7 +16,7 @@ from core.models.networks.serving import TorchEncoder
 from core.models.predictor import Predictor, Query, load_model
 from core.passages import split_passages
 from core.progress import silent
-from trainer.scoring import score_examples
+from trainer.scoring import predict_examples, score_examples
 
 
 def through_the_commands() -> dict[str, float]:
@@ -31,6 +31,16 @@ def through_the_commands() -> dict[str, float]:
 def main() -> None:
     print("starter benchmark", through_the_commands())
     model, dev = load_model(starter(Task.EVENTS)), fewfc(*DEV)
+
+    outcomes = [
+        (label.confidence or 0, label in example.labelling.labels)
+        for example, labels in zip(dev, predict_examples(model, dev), strict=True)
+        for label in labels
+        if label.kind in example.labelling.covers
+    ]
+    for low in range(0, 100, 25):
+        right = [was for confidence, was in outcomes if low <= min(100 * confidence, 99) < low + 25]
+        print(f"confidence {low} to {low + 25}%: {sum(right)} of {len(right)} are exactly right")
 
     converter = opencc.OpenCC("s2tw")
     traditional = [replace(one, text=converter.convert(one.text)) for one in dev]

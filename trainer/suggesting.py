@@ -4,6 +4,7 @@ from core.labels import Task
 from core.messages import Message
 from core.models.predictor import Predictor, Query
 from core.progress import Progress
+from db.jobs import Kind, open_jobs
 from db.models import active_versions
 from db.suggestions import (
     Suggested,
@@ -21,8 +22,10 @@ _LARGEST_CHUNK = 512
 class Suggester:
     """Keeps the active models loaded from one job to the next."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, head: int = 2000) -> None:
+        """Once `head` passages are done there is enough to review, and a training may go first."""
         self._workspace = workspace
+        self._head = head
         self._versions: dict[Task, int] = {}
         self._predictor = Predictor([])
 
@@ -45,6 +48,8 @@ class Suggester:
                 waiting, size = stale_passages(self._workspace, self._versions), _FIRST_CHUNK
             if not waiting:
                 return Message("Suggestions are up to date ({count} passages read).", count=done)
+            if done >= self._head and any(j.kind == Kind.TRAIN for j in open_jobs(self._workspace)):
+                return Message("The other suggestions will follow the training.")
             progress(Message("Suggesting"), done, done + len(waiting))
             chunk, waiting = waiting[:size], waiting[size:]
             self._suggest(chunk)

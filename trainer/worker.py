@@ -52,6 +52,8 @@ class Worker:
                 log=str(self.workspace.logs / "trainer.log"),
             )
         _log.info("job %d (%s) %s: %s", job.id, job.kind, state, message)
+        if kind is Kind.TRAIN:
+            jobs.request_suggestions(self.workspace)  # those that gave way to it
         jobs.finish(self.workspace, job.id, state, message)
         return True
 

@@ -10,6 +10,7 @@ from core.labels import Task
 from db import jobs
 from db.jobs import State
 from db.models import active_versions, list_versions
+from db.review import review
 from tests.support.running import FINSIEVE, eventually, finsieve
 from tests.support.sentences import ccks_records, event_examples, json_lines
 from tests.support.stored import add, states
@@ -70,13 +71,14 @@ def test_a_job_survives_kills_in_mid_epoch_and_in_mid_save(workspace):
     assert not list((workspace.cache / "training").iterdir())
 
 
-def test_new_text_does_not_wait_for_a_training_which_can_be_cancelled(workspace):
+def test_suggesting_and_accepting_do_not_wait_for_a_training_which_can_be_cancelled(workspace):
     job_id = train(workspace, 5000)
     with trainer_running(workspace), trainer_running(workspace):
         eventually(lambda: jobs.get_job(workspace, job_id).curve, 120)
         add(workspace, "new.txt", "青岚科技收购白鹭精密，金额77亿元。")
         assert finished(workspace, jobs.request_suggestions(workspace)).state == State.DONE
-        assert states(workspace)[-1].suggested
+        new = states(workspace)[-1]
+        assert review(workspace, new, new.suggested).decided.labels == new.suggested != ()
         eventually(lambda: jobs.get_job(workspace, job_id).seconds_left)
         jobs.cancel(workspace, job_id)
         job = finished(workspace, job_id)

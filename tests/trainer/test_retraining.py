@@ -6,6 +6,7 @@ import pytest
 from core.labels import Example, Labelling, Task
 from core.messages import FinSieveError
 from core.models.predictor import load_model
+from core.progress import silent
 from db import jobs
 from db.auto_retrain import retrain_if_due
 from db.model_files import export_model, import_model, prune
@@ -24,6 +25,7 @@ from tests.support.sentences import (
 from tests.support.stored import add, exported, json_records, states, suggest
 from trainer.estimates import estimate
 from trainer.scoring import score_examples
+from trainer.suggesting import Suggester
 
 BRIEF = {"epochs": "1", "fewest_steps": "0", "rehearsal": "false"}
 TINY_PAPER = {"width": "32", "learning_rate": "1e-2", "fewest_steps": "0", "dropout": "0"}
@@ -178,3 +180,13 @@ def test_retraining_by_itself_waits_for_enough_decisions(workspace):
         if job:
             jobs.cancel(workspace, job.id)
     assert started == [False, True, False]
+
+
+def test_a_backlog_of_suggestions_gives_way_to_a_training(workspace):
+    add_events(workspace, event_examples(50), labelled=False)
+    job_id, suggester = jobs.request_training(workspace, Task.EVENTS), Suggester(workspace, head=10)
+    suggester.run(silent)
+    assert sum(bool(state.suggested) for state in states(workspace)) == 32
+    jobs.cancel(workspace, job_id)
+    suggester.run(silent)
+    assert all(state.suggested for state in states(workspace))
