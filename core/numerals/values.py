@@ -9,7 +9,7 @@ from core.numerals import chinese
 from core.numerals.amounts import read_amounts
 from core.numerals.currency import currency_of_yuan
 from core.numerals.date_forms import Certainty
-from core.numerals.expressions import DATE, Value, index_at, scaled
+from core.numerals.expressions import DATE, Expression, Value, index_at, scaled
 from core.numerals.finder import DIGIT_RUN
 from core.numerals.reading import expressions_in, folded_text, is_within
 from core.numerals.units import PERCENT, POINTS, SHARES, YUAN, is_money
@@ -41,8 +41,8 @@ def numeral_value(
     folded = folded_text(text)
     if category in _LABELS and (digits := _DIGITS.search(folded, *span)):
         return Value(scaled(Decimal(digits[0].replace(",", ""))))
-    expressions = expressions_in(text, _DATES_BY_CATEGORY.get(category, Certainty.SURE))
-    index = index_at(expressions, span)
+    expressions, own = _in_clause(text, span, _DATES_BY_CATEGORY.get(category, Certainty.SURE))
+    index = index_at(expressions, own)
     value = _unfound_number(folded, span) if index is None else expressions[index].value
     return value and _in_currency(value, text, currency, money=category in ("money", "price"))
 
@@ -73,15 +73,19 @@ def argument_value(
     return _in_currency(value, text, currency, money=kind == "money")
 
 
-def _values_touching(text: str, span: Span, dates: Certainty) -> list[Value]:
-    """Only the span's own clause is read, since reading is most of an export's time."""
+def _in_clause(text: str, span: Span, dates: Certainty) -> tuple[tuple[Expression, ...], Span]:
+    """The expressions of the span's own clause, and the span within that clause.
+
+    Reading is most of an export's time, and no expression reaches past a clause.
+    """
     breaks = _CLAUSE_BREAK.finditer(text, max(span.start - _LONGEST_CLAUSE, 0), span.start + 1)
     start = max((found.end() for found in breaks if found.end() <= span.start), default=0)
     after = _CLAUSE_BREAK.search(text, span.end)
-    span, expressions = (
-        span.shifted(-start),
-        expressions_in(text[start : after and after.end()], dates),
-    )
+    return expressions_in(text[start : after and after.end()], dates), span.shifted(-start)
+
+
+def _values_touching(text: str, span: Span, dates: Certainty) -> list[Value]:
+    expressions, span = _in_clause(text, span, dates)
     index = bisect_right(expressions, span.start, key=lambda found: found.span.end)
     values = []
     while index < len(expressions) and expressions[index].span.start < span.end:
