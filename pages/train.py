@@ -123,7 +123,8 @@ if clicked:
 if job and job.is_open:
     running(task)
 elif job and job.message:
-    newest = versions[0]
+    # A starter or an imported model may be newer than the one that the job made.
+    newest = next((one for one in versions if "outcome" in one.report), versions[0])
     waiting = job.state == State.DONE and not newest.report.get("activated", True)
     alerts = {State.FAILED: st.error, State.DONE: st.info if waiting else st.success}
     alerts.get(State(job.state), st.info)(markdown(job.message))
