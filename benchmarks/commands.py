@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from benchmarks.data import ROOT
 
+COMMAND = [sys.executable, str(ROOT / "__main__.py")]
+
 
 class Measured(NamedTuple):
     output: str
@@ -19,7 +21,7 @@ class Measured(NamedTuple):
 
 
 def finsieve(workspace: Path, *arguments: object) -> Measured:
-    command = [sys.executable, ROOT / "__main__.py", *arguments, "--workspace", workspace]
+    command = [*COMMAND, *arguments, "--workspace", workspace]
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         began = time.monotonic()
         process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)

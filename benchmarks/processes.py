@@ -6,18 +6,17 @@ import random
 import re
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.commands import COMMAND
 from core.labels import Argument, Event, Numeral, Task
 from core.spans import Span
 from db.models import activate_in, register
 from db.opening import open_workspace
 from db.workspace import Workspace
 
-_COMMAND = [sys.executable, str(Path(__file__).parent.parent / "__main__.py")]
 _NAMES = [head + tail for head in ("青岚", "白鹭", "云杉", "松澜") for tail in ("科技", "精密")]
 
 
@@ -68,7 +67,7 @@ def new_workspace(folder: Path, models: Path | None) -> Workspace:
 def start(workspace: Workspace, *arguments: object) -> "subprocess.Popen[bytes]":
     with (workspace.logs / "benchmark.log").open("ab") as log:
         return subprocess.Popen(
-            [*_COMMAND, *map(str, arguments), "--workspace", str(workspace.folder)],
+            [*COMMAND, *map(str, arguments), "--workspace", str(workspace.folder)],
             env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"},
             stdout=log,
             stderr=log,

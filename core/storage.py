@@ -80,5 +80,5 @@ def write_faults_named(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise FinSieveError(
-            "{file} cannot be written: {reason}.", file=str(path), reason=error.strerror
+            "{file} cannot be written: {reason}.", file=str(path), reason=error.strerror or "?"
         ) from error

@@ -1,5 +1,6 @@
 """The workspace's event schema."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, insert, select
@@ -27,3 +28,12 @@ def store_schema(connection: Connection, schema: Schema) -> None:
     ]
     connection.execute(delete(event_types))
     connection.execute(insert(event_types), rows)
+
+
+def extend_schema_in(connection: Connection, roles_by_type: Mapping[str, Iterable[str]]) -> None:
+    """Add whichever of these types and roles the schema lacks."""
+    schema = stored = schema_in(connection)
+    for key, roles in roles_by_type.items():
+        schema = schema.extended(key, roles)
+    if schema != stored:
+        store_schema(connection, schema)

@@ -14,12 +14,11 @@ from core.formats.reading import read_documents
 from core.formats.source import Reading, Source
 from core.messages import FinSieveError, Message
 from core.progress import Progress, silent
-from core.schema import Schema
 from core.storage import remove, write_faults_named, written_whole
 from db.batches import distinct, in_batches
 from db.columns import compact_json
 from db.edits import store_edits
-from db.event_types import schema_in, store_schema
+from db.event_types import extend_schema_in
 from db.loading import Loaded, claimed, load
 from db.tables import documents, imports
 from db.workspace import Workspace
@@ -72,7 +71,7 @@ def import_file(
         options = {"file": file.name, "batches": batches, "stored": 0}
         adding = insert(imports).values(name=source.name, columns=columns, options=options)
         with workspace.writing() as connection:
-            _extend_schema(connection, reading.schema)
+            extend_schema_in(connection, {one.key: one.by_key for one in reading.schema.types})
             import_id = connection.execute(adding.returning(imports.c.id)).scalar_one()
         loaded = load(workspace, import_id, source.name, progress)
     return ImportReport(**vars(loaded), name=source.name, known=count - loaded.documents)
@@ -90,14 +89,6 @@ def _original(connection: Connection, document: Document) -> Document:
         for task, labelling in passage.labellings.items():
             passage.labellings[task] = replace(labelling, covers=frozenset())
     return replace(document, id=given)
-
-
-def _extend_schema(connection: Connection, wanted: Schema) -> None:
-    schema = stored = schema_in(connection)
-    for one in wanted.types:
-        schema = schema.extended(one.key, [role.key for role in one.roles])
-    if schema != stored:
-        store_schema(connection, schema)
 
 
 def resume_imports(workspace: Workspace, progress: Progress = silent) -> None:

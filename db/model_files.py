@@ -9,8 +9,8 @@ from safetensors import SafetensorError, safe_open
 
 from core.messages import FinSieveError
 from core.models.manifest import ModelFolder
-from core.storage import written_whole
-from db.event_types import schema_in, store_schema
+from core.storage import write_faults_named, written_whole
+from db.event_types import extend_schema_in
 from db.jobs import Kind, open_jobs
 from db.models import FEATURES, LOG, SNAPSHOT, STARTER, get_version, list_versions, register
 from db.workspace import Workspace
@@ -18,15 +18,8 @@ from db.workspace import Workspace
 
 def _copy(model: ModelFolder, destination: Path) -> None:
     """The log and the snapshot speak of one workspace's data, and stay there."""
-    try:
-        with written_whole(destination) as draft:
-            shutil.copytree(model.path, draft, ignore=shutil.ignore_patterns(LOG, SNAPSHOT))
-    except OSError as error:
-        raise FinSieveError(
-            "{file} cannot be written: {reason}.",
-            file=str(destination),
-            reason=error.strerror or "?",
-        ) from error
+    with write_faults_named(destination), written_whole(destination) as draft:
+        shutil.copytree(model.path, draft, ignore=shutil.ignore_patterns(LOG, SNAPSHOT))
 
 
 def export_model(workspace: Workspace, version_id: int, destination: Path) -> None:
@@ -48,10 +41,7 @@ def import_model(workspace: Workspace, folder: Path) -> int:
     name = f"{manifest.task}-{uuid.uuid4().hex[:12]}"
     _copy(model, workspace.models / name)
     with workspace.writing() as connection:
-        schema = schema_in(connection)
-        for key, roles in manifest.types.items():
-            schema = schema.extended(key, roles)
-        store_schema(connection, schema)
+        extend_schema_in(connection, manifest.types)
         return register(connection, manifest.task, "imported", name, {})
 
 
