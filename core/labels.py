@@ -40,7 +40,38 @@ class Status(StrEnum):
     BULK = "bulk"
 
 
-# Confidence and status are left out of comparisons: two labels are equal if they say the same.
+class Stage(StrEnum):
+    PLANNED = "planned"
+    DONE = "done"
+    DENIED = "denied"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What a person has said of an event's stage and record. Rules settle what is left open."""
+
+    stage: Stage | None = None
+    same_as: Span | None = None  # a trigger or argument of the record that it belongs to
+    apart: bool = False  # no rule may group it with another mention
+
+    def to_json(self) -> dict[str, Any]:
+        said = {"stage": self.stage, "same_as": list(self.same_as or ()), "apart": self.apart}
+        return {name: value for name, value in said.items() if value}
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "Choices":
+        stage, same_as, apart = stored.get("stage"), stored.get("same_as"), stored.get("apart")
+        if not (stage or same_as or apart):
+            return NO_CHOICES
+        return Choices(stage and Stage(stage), same_as and Span(*same_as), bool(apart))
+
+
+NO_CHOICES = Choices()
+
+
+# Confidence, status and choices are left out of comparisons, and so out of training and scores:
+# two labels are equal if they mark the same words.
 @dataclass(frozen=True, slots=True)
 class Argument:
     role: str
@@ -55,6 +86,7 @@ class Event:
     arguments: tuple[Argument, ...] = ()
     confidence: float | None = field(default=None, compare=False)
     status: Status = field(default=Status.SUGGESTED, compare=False)
+    choices: Choices = field(default=NO_CHOICES, compare=False)
 
     def __post_init__(self) -> None:
         ordered = sorted(dict.fromkeys(self.arguments), key=lambda one: (one.span, one.role))
@@ -78,7 +110,10 @@ class Event:
         arguments = tuple(
             Argument(one.role, one.span.shifted(distance), one.confidence) for one in self.arguments
         )
-        return replace(self, trigger=self.trigger.shifted(distance), arguments=arguments)
+        trigger, choices = self.trigger.shifted(distance), self.choices
+        if choices.same_as:
+            choices = replace(choices, same_as=choices.same_as.shifted(distance))
+        return replace(self, trigger=trigger, arguments=arguments, choices=choices)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -90,6 +125,7 @@ class Event:
             ],
             "confidence": self.confidence,
             "status": self.status,
+            **self.choices.to_json(),
         }
 
 
@@ -134,7 +170,15 @@ def label_from_json(stored: dict[str, Any]) -> Label:
         Argument(one["role"], Span(*one["span"]), one.get("confidence"))
         for one in stored["arguments"]
     )
-    return Event(stored["type"], Span(*stored["trigger"]), arguments, confidence, status)
+    trigger, choices = Span(*stored["trigger"]), Choices.from_json(stored)
+    return Event(stored["type"], trigger, arguments, confidence, status, choices)
+
+
+def with_choices(label: Label, source: Label | None) -> Label:
+    """The label, with the stage and record that a person chose for `source`."""
+    if isinstance(label, Event) and isinstance(source, Event):
+        return replace(label, choices=source.choices)
+    return label
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from core.labels import CATEGORIES, Argument, Event, Label, Numeral, Task
+from core.labels import CATEGORIES, Argument, Choices, Event, Label, Numeral, Stage, Task
 from core.messages import FinSieveError
 from core.schema import Schema
 from core.spans import Span
@@ -33,10 +33,14 @@ class SentEvent(BaseModel):
     trigger: Span
     arguments: list[SentArgument]
     confidence: Confidence = None
+    stage: Stage | None = None
+    same_as: Span | None = None
+    apart: bool = False
 
     def label(self) -> Event:
         arguments = tuple(Argument(one.role, one.span, one.confidence) for one in self.arguments)
-        return Event(self.type, self.trigger, arguments, self.confidence)
+        choices = Choices(self.stage, self.same_as, self.apart)
+        return Event(self.type, self.trigger, arguments, self.confidence, choices=choices)
 
 
 class SentNumeral(BaseModel):
@@ -79,7 +83,10 @@ def _checked(
     """Retired types and roles pass: a label that has one must be able to stay."""
     labels = tuple(one.label() for one in sent)
     for label in labels:
-        if not all(0 <= start < end <= len(shown.document) for start, end in spans_of(label)):
+        spans = spans_of(label)
+        if isinstance(label, Event) and label.choices.same_as:
+            spans.append(label.choices.same_as)
+        if not all(0 <= start < end <= len(shown.document) for start, end in spans):
             raise FinSieveError("A label lies outside the document.")
         if not label.anchor.overlaps(shown.state.span):
             raise FinSieveError("A trigger or a numeral must lie in the passage itself.")
