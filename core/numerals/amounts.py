@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from core.numerals.expressions import Expression, Value, scaled
+from core.numerals.label_units import label_before
 from core.numerals.terms import Term, as_percent, read_term
 from core.numerals.units import LIST_MARK, PERCENT, RANGE_MARK, SHARES, YUAN, is_money
 from core.spans import Span
@@ -146,10 +147,26 @@ def _share_unit(folded: str, terms: list[Term]) -> Iterator[Expression]:
             terms[index] = replace(terms[index], unit=unit or terms[index].unit)
     for index in reversed(range(len(terms) - 1)):
         terms[index] = _inheriting(terms[index], terms[index + 1])
+    terms = _under_label(folded, terms)
     group = Span(terms[0].numeral.start, terms[-1].numeral.end)
     for place, term in enumerate(terms):
         end = None if term.upper is None else scaled(term.upper, term.power + term.unit_power)
         yield Expression(term.span, Value(term.amount, end, term.unit), group, place, len(terms))
+
+
+def _under_label(folded: str, terms: list[Term]) -> list[Term]:
+    """Figures with no scale or unit after them take those of their label."""
+    last = terms[-1]
+    label = last.span.end == last.numeral.end and label_before(folded, terms[0].span.start)
+    if not label:
+        return terms
+    (power, unit), bracketed = label
+    # Accounts write a loss in brackets.
+    sign = -1 if bracketed and folded.startswith(")", last.span.end) else 1
+    return [
+        replace(term, number=sign * term.number, power=term.power or power, unit=term.unit or unit)
+        for term in terms
+    ]
 
 
 def _is_fraction(folded: str, above: Term, below: Term) -> bool:

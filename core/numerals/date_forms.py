@@ -66,16 +66,21 @@ def _numeric(year: str) -> str:
 
 
 _PART = r"(?:q(?P<quarter>[1-4])|h(?P<half>[12]))"
+_SHORT_ROC = rf"(?P<roc>{_ROC})/(?P<month>{_MONTH})(?:/(?P<day>{_DAY}))?"
 _MORE_QUARTERS = _shares("季度", _QUARTER)
 _LONG_OR_SHORT_YEAR = rf"(?P<year>{_YEAR}|\d\d)"
 _NOT_A_TICKER_OR_AMOUNT = (
     rf"(?!{_SPACE}\.?(?:t[tw]|hk)|(?:{_MARK}[\d.]{{1,9}}){{1,5}}(?:{SCALE}|{UNIT}))"
 )
-_BARE_YEAR = rf"(?<![$¥币(])(?P<year>199\d|20[0-3]\d){_UNMEASURED}{_NOT_A_TICKER_OR_AMOUNT}"
+_BARE_YEAR = (
+    rf"(?<![$¥币(])(?<![元股]\):)(?P<year>199\d|20[0-3]\d){_UNMEASURED}{_NOT_A_TICKER_OR_AMOUNT}"
+)
 
 _SURE = [
     ("", _numeric(f"(?P<year>{_YEAR})")),
     ("", rf"{_START}(?P<roc>{_ROC})(?P<mark>[/.])(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_ENDS}"),
+    (".", rf"{_START}(?P<roc>{_ROC})\.(?P<month>{_MONTH})\.(?P<day>{_DAY}){_ENDS}"),
+    ("/", rf"(?<=/\d\d[-~至])(?P<month>{_MONTH})/(?P<day>{_DAY}){_ENDS}(?!/)"),
     ("/", rf"{_START}(?P<month>{_MONTH})/(?P<day>{_DAY})/(?P<year>{_YEAR}){_ENDS}"),
     (
         "民国",
@@ -87,6 +92,8 @@ _SURE = [
         "年",
         rf"{_POINT}(?P<roc>{_ROC}){_SPACE}年(?:度|(?={_SPACE}(?:{_ANY_MONTH}{_SPACE}月|第|[上下]半|q)))",
     ),
+    ("年", rf"{_POINT}(?P<roc>{_ROC}){_shares('年度', _ROC)}"),
+    ("年", rf"(?:(?<={_ROC}[-~至])|(?<={_ROC}年[-~至]))(?P<roc>{_ROC})年度?"),
     ("fy", rf"fy{_SPACE}{_LONG_OR_SHORT_YEAR}{_ENDS}{_SUFFIX}?"),
     ("q", rf"{_START}(?P<quarter>[1-4])q(?:'|fy)?{_LONG_OR_SHORT_YEAR}{_ENDS}{_SUFFIX}?"),
     ("h", rf"{_START}(?P<half>[12])h(?:'|fy)?{_LONG_OR_SHORT_YEAR}{_ENDS}{_SUFFIX}?"),
@@ -122,6 +129,9 @@ _LIKELY = [
     ("h", r"(?<![a-z])h(?P<half>[12])(?![a-z\d])"),
     ("/", rf"{_START}(?P<month>{_MONTH})/(?P<year>{_YEAR}){_ENDS}"),
     ("", rf"{_START}(?P<year>{_YEAR})[-/](?P<month>{_MONTH}){_ENDS}(?![-/][\d]|{_SUFFIX})"),
+    # The other end of a range tells these from a list of three figures and from a fraction.
+    ("/", rf"{_START}{_SHORT_ROC}(?=[-~至]{_ROC}/)"),
+    ("/", rf"(?:(?<=/\d[-~至])|(?<=/\d\d[-~至])){_SHORT_ROC}{_ENDS}"),
     ("年", rf"{_POINT}(?P<roc>1(?:0[1-9]|[12]\d)){_SPACE}年{_NO_DURATION_FOLLOWS}"),
     (
         "年",

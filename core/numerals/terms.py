@@ -26,9 +26,6 @@ _REACH = 16
 _CURRENCY_BEFORE = re.compile(
     rf"(?<![a-z](?=[a-z]))(?P<currency>{_CURRENCY})\s?(?:不[超低少高][过于]?|约)?\s?\Z"
 )
-_LABEL = re.compile(
-    rf"\((?:单位:)?(?P<currency>{_CURRENCY})?(?P<scale>{SCALE})?(?P<unit>{UNIT})?\)\s?:?\s?\Z"
-)
 _AFTER = re.compile(
     rf"(?:\s{{0,4}}[多余]?(?P<scale>{SCALE}))?"
     rf"(?:\s{{0,4}}[多余]?(?P<unit>{UNIT})"
@@ -131,8 +128,4 @@ def _with_words_before(folded: str, term: Term) -> Term:
         term = replace(term, span=Span(named.start(), end), unit=CURRENCIES[named["currency"]])
         if end == term.numeral.end and (scale := _LATIN_SCALE.match(folded, end)):
             return replace(term, span=Span(named.start(), scale.end()), power=power_of(scale[1]))
-    elif end == term.numeral.end and (label := _LABEL.search(folded, reach, start)):
-        unit, unit_power = UNITS.get(label["unit"], ("", 0))
-        unit = CURRENCIES.get(label["currency"], unit)
-        return replace(term, power=power_of(label["scale"] or ""), unit=unit, unit_power=unit_power)
     return term

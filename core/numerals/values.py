@@ -26,6 +26,8 @@ _CLAUSE_BREAK = re.compile(r"[。；;]|[,，](?=[^\d\s])")
 _LONGEST_CLAUSE = 200
 _FLOOR = re.compile(r"不[低少]于|至少|下限")
 _CEILING = re.compile(r"不超|不[高多]于|至多|上限")
+_TELEPHONE = re.compile(r"(?:电话|传真|手机|分机|专线|热线|tel|fax)(?:号码?)?\s?:[-+()#\d ]*\Z")
+_LONGEST_TELEPHONE = 28
 _PROPORTION_WORDS = {"全部": 100, "全资": 100, "一半": 50, "半数": 50}
 
 
@@ -39,6 +41,8 @@ def numeral_value(
     if not is_within(text, span):
         return None
     folded = folded_text(text)
+    if _TELEPHONE.search(folded, max(0, span.start - _LONGEST_TELEPHONE), span.start):
+        return None
     if category in _LABELS and (digits := _DIGITS.search(folded, *span)):
         return Value(scaled(Decimal(digits[0].replace(",", ""))))
     expressions, own = _in_clause(text, span, _DATES_BY_CATEGORY.get(category, Certainty.SURE))
