@@ -8,6 +8,7 @@ from sqlalchemy import delete, func, insert, select
 from core.documents import numerals_asked
 from core.labels import Label, Task
 from core.spans import Span
+from db.boilerplate import boilerplate, boilerplate_among
 from db.derived_tables import backlog
 from db.indexing import index_passages
 from db.states import select_states
@@ -89,6 +90,8 @@ def store_suggestions(
                 "labels": tuple(own),
             }
         )
+    with workspace.reading() as connection:
+        routine = boilerplate_among(connection, task, labels)
     with workspace.writing() as connection:
         # An import may have been deleted while the model was at work.
         stored = set(connection.scalars(select(passages.c.id).where(passages.c.id.in_(labels))))
@@ -100,4 +103,9 @@ def store_suggestions(
         if stored:
             connection.execute(insert(suggestions), [r for r in rows if r["passage_id"] in stored])
             connection.execute(insert(backlog), [{"passage_id": i, "task": task} for i in stored])
+        if routine := routine & stored:
+            own = boilerplate.c.passage_id.in_(routine) & (boilerplate.c.task == task)
+            connection.execute(delete(boilerplate).where(own))
+            marks = [{"passage_id": one, "task": task} for one in routine]
+            connection.execute(insert(boilerplate), marks)
     index_passages(workspace, task, stored)
