@@ -15,6 +15,7 @@ from core.formats.source import Reading, Source
 from core.messages import FinSieveError, Message
 from core.progress import Progress, silent
 from core.storage import remove, write_faults_named, written_whole
+from db.acting import acting
 from db.batches import distinct, in_batches
 from db.columns import compact_json
 from db.edits import store_edits
@@ -68,7 +69,7 @@ def import_file(
                 lines.write(compact_json(batch).encode() + b"\n")
                 batches += 1
         del found, keyed
-        options = {"file": file.name, "batches": batches, "stored": 0}
+        options = {"file": file.name, "batches": batches, "stored": 0, "author": acting().email}
         adding = insert(imports).values(name=source.name, columns=columns, options=options)
         with workspace.writing() as connection:
             extend_schema_in(connection, {one.key: one.by_key for one in reading.schema.types})

@@ -20,6 +20,7 @@ from core.labels import Labelling, Status, Task
 from core.messages import FinSieveError, Message
 from core.progress import Progress
 from core.storage import remove
+from db.acting import Person, acting_as
 from db.batches import Piece
 from db.decisions import Action, Decision, append_decisions
 from db.jobs import Kind, enqueue_in
@@ -64,7 +65,7 @@ def load(workspace: Workspace, import_id: int, name: str, progress: Progress) ->
             # Parsing and hashing come before the transaction, which leaves a gap for reviewers.
             batch = [Piece(*piece) for piece in json.loads(line)]
             hashes = {row[-1]: text_hash(row[-1]) for piece in batch for row in piece.rows}
-            with workspace.writing() as connection:
+            with acting_as(Person(options.get("author"))), workspace.writing() as connection:
                 if _options(connection, import_id) != options:
                     raise FinSieveError(
                         "{name} stopped loading: a deletion or a restore came in between.",
@@ -158,7 +159,7 @@ def _store_labels(connection: Connection, task: Task, labelled: dict[int, list[P
         given = _given(state, labelled[state.document_id])
         merged = state.decided.completed_by(given.labels)
         merged = replace(merged, covers=merged.covers | given.covers)
-        if merged != state.decided:
+        if merged != state.decided and not state.unsettled:
             made.append(imported_decision(state, merged))
     append_decisions(connection, task, made)
     return len(made)

@@ -29,6 +29,8 @@ ACTION_NAMES = {
     Action.IMPORT: Message("Imported"),
     Action.REVIEW: Message("Reviewed"),
     Action.BULK: Message("Accepted in bulk"),
+    Action.OPINION: Message("Gave one of two reviews"),
+    Action.SETTLE: Message("Settled by a lead"),
     Action.FLAG: Message("Flagged"),
     Action.SKIP: Message("Skipped"),
     Action.UNDO: Message("Undone"),
