@@ -8,8 +8,8 @@ import typer
 from cli import backups, data, models, results, serve, status, training
 from cli.options import WorkspaceOption, opened
 from cli.terminal import say
-from core.messages import FinSieveError
-from core.storage import DATABASE, default_workspace
+from core.messages import FinSieveError, OutageError
+from core.storage import default_workspace, holds_workspace
 
 app = typer.Typer(
     help="Find events and numeral claims in Chinese financial text. With no command: serve.",
@@ -21,7 +21,7 @@ app = typer.Typer(
 
 def _back_up_daily() -> None:
     """After a command that adds what cannot be made again, so that no command starts late."""
-    if sys.exception() is None and (default_workspace() / DATABASE).exists():
+    if sys.exception() is None and holds_workspace(default_workspace()):
         from db.upkeep import back_up_daily
 
         try:
@@ -58,6 +58,6 @@ def run() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe may not take Chinese
     try:
         app(prog_name="finsieve")
-    except FinSieveError as error:
+    except (FinSieveError, OutageError) as error:
         print(" ".join(str(error).splitlines()), file=sys.stderr)
         sys.exit(1)

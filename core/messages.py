@@ -47,3 +47,15 @@ class FinSieveError(Exception):
     def at(self, place: Message | str) -> "FinSieveError":
         """The same fault, led by the file, line or row where it was found."""
         return FinSieveError("{place}: {fault}", place=place, fault=self.message)
+
+
+class OutageError(Exception):
+    """The database cannot be used just now. It is shown as one line too.
+
+    It is no `FinSieveError`, since nothing was wrong with what was asked: a decision must be sent
+    again and a job taken up again, not refused.
+    """
+
+    def __init__(self, message: Message) -> None:
+        self.message = message
+        super().__init__(str(message))

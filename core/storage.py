@@ -3,6 +3,7 @@
 import glob
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,11 +15,17 @@ from filelock import FileLock, Timeout
 from core.messages import FinSieveError
 
 DATABASE = "finsieve.db"
+LINK = "database.json"  # in a workspace that is on PostgreSQL
+MODELS = "models"
 
 
 def default_workspace() -> Path:
     named = os.environ.get("FINSIEVE_WORKSPACE")
     return Path(named).expanduser() if named else platformdirs.user_data_path("finsieve", False)
+
+
+def holds_workspace(folder: Path) -> bool:
+    return (folder / DATABASE).exists() or (folder / LINK).exists()
 
 
 def shared_cache() -> Path:
@@ -58,10 +65,12 @@ def written_whole(path: Path) -> Iterator[Path]:
         draft.replace(path)
 
 
-def clear_drafts(folder: Path, name: str | None = None) -> None:
+def clear_drafts(folder: Path, name: str | None = None, *, older_than: float = 0) -> None:
     """Remove what killed processes left in `folder`: every draft, or those of one name."""
     for lock in folder.glob(f".{glob.escape(name) if name else '*'}.????????.part-lock"):
         with suppress(Timeout, OSError):
+            if older_than and time.time() - lock.stat().st_mtime < older_than:
+                continue
             with FileLock(lock, timeout=0):
                 remove(lock.with_suffix(".part"))
             remove(lock)

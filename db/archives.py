@@ -1,13 +1,13 @@
 """Backup files: a zip of the database, the models, and any import that is still loading.
 
+The database in it is a SQLite file whichever the workspace uses, so it restores onto either.
 These functions take a workspace's folder, since a backup precedes the migration that opens it.
 """
 
 import json
 import shutil
-import sqlite3
 import zipfile
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -15,11 +15,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from core.storage import DATABASE, drafted, remove, write_faults_named, written_whole
+from core.storage import DATABASE, MODELS, drafted, remove, write_faults_named, written_whole
+from db.databases import database_of
+from db.link import models_of
 
 BACKUPS = "backups"
 INCOMING = "incoming"
-MODELS = "models"
 MANIFEST = "finsieve-backup.json"
 FORMAT = 1
 _STAMP = "%Y-%m-%d-%H%M%S-%f"
@@ -79,15 +80,15 @@ def _prune_models(backups: Path) -> None:
     for path in backups.glob("*.zip"):
         with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
             wanted.update(json.loads(archive.read(MANIFEST))["models"])
-    for model in model_folders(backups):
+    for model in model_folders(backups / MODELS):
         if model.name not in wanted:
             # Renamed first, so that a kill cannot leave half a model under its name.
             with drafted(model) as draft:
                 model.rename(draft)
 
 
-def model_folders(folder: Path) -> list[Path]:
-    return sorted(path for path in (folder / MODELS).glob("[!.]*") if path.is_dir())
+def model_folders(store: Path) -> list[Path]:
+    return sorted(path for path in store.glob("[!.]*") if path.is_dir())
 
 
 def copy_model(model: Path, store: Path) -> None:
@@ -110,21 +111,20 @@ def write_archive(folder: Path, path: Path, *, shared_models: Path | None = None
     ):
         # Listed on both sides of the snapshot, since an import may begin or end meanwhile.
         _add_incoming(archive, folder)
-        with (
-            closing(sqlite3.connect(folder / DATABASE, timeout=60)) as live,
-            closing(sqlite3.connect(snapshot)) as copy,
-        ):
-            copy.execute("PRAGMA journal_mode = OFF")
-            live.backup(copy)
+        database = database_of(folder)
+        try:
+            database.snapshot(snapshot)
+        finally:
+            database.engine.dispose()
         _add_incoming(archive, folder)
         archive.write(snapshot, DATABASE)
-        models = model_folders(folder)
+        models = model_folders(models_of(folder))
         for model in models:
             if shared_models:
                 copy_model(model, shared_models)
             else:
                 for file in sorted(model.rglob("*")):
-                    archive.write(file, file.relative_to(folder))
+                    archive.write(file, MODELS / file.relative_to(model.parent))
         manifest = {"format": FORMAT, "models": [model.name for model in models]}
         archive.writestr(MANIFEST, json.dumps(manifest))
 

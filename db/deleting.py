@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, func, select, update
 
 from core.messages import FinSieveError, Message
+from db.acting import require_lead
 from db.archives import Occasion, keep_backup
 from db.decisions import Action
 from db.tables import decisions, documents, imports, passages
@@ -74,6 +75,7 @@ def import_in(connection: Connection, import_id: int) -> StoredImport:
 
 def delete_import(workspace: Workspace, confirmed: StoredImport) -> Path | None:
     """Delete an import as it was shown to the user. Returns the backup, if it had decisions."""
+    require_lead()
     backup = keep_backup(workspace.folder, Occasion.DELETION) if confirmed.decisions else None
     with workspace.writing() as connection:
         current = import_in(connection, confirmed.id)

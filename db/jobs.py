@@ -5,11 +5,12 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, Text, cast, insert, select, update
 
 from core.labels import Task
 from core.messages import Message
-from db.columns import now
+from db.acting import require_lead
+from db.columns import compact_json, now
 from db.tables import jobs
 from db.workspace import Workspace
 
@@ -79,8 +80,9 @@ def recent_jobs(workspace: Workspace, kind: Kind, limit: int) -> list[Job]:
 
 
 def last_training(workspace: Workspace, task: Task) -> Job | None:
+    of_task = cast(jobs.c.options, Text).startswith(compact_json({"task": task})[:-1])
     with workspace.reading() as connection:
-        own = (jobs.c.kind == Kind.TRAIN, jobs.c.options["task"].as_string() == task)
+        own = (jobs.c.kind == Kind.TRAIN, of_task)
         return next(iter(_jobs_where(connection, *own, limit=1)), None)
 
 
@@ -96,13 +98,16 @@ def enqueue_in(connection: Connection, kind: Kind, options: dict[str, Any]) -> i
     return job_id
 
 
-def request_suggestions(workspace: Workspace) -> int:
+def request_suggestions(workspace: Workspace, **options: Any) -> int:
+    """`options` are those of `trainer.suggesting.Suggester.run`."""
     with workspace.writing() as connection:
-        return enqueue_in(connection, Kind.SUGGEST, {})
+        return enqueue_in(connection, Kind.SUGGEST, options)
 
 
 def request_training(workspace: Workspace, task: Task, **options: Any) -> int:
     """`options` are those of `trainer.retraining.retrain`."""
+    if options.get("activate"):
+        require_lead()
     with workspace.writing() as connection:
         return enqueue_in(connection, Kind.TRAIN, {"task": task, **options})
 

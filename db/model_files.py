@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from core.messages import FinSieveError
 from core.models.manifest import ModelFolder
 from core.storage import write_faults_named, written_whole
+from db.acting import require_lead
 from db.event_types import extend_schema_in
 from db.jobs import Kind, open_jobs
 from db.models import FEATURES, LOG, SNAPSHOT, STARTER, get_version, list_versions, register
@@ -23,6 +24,7 @@ def _copy(model: ModelFolder, destination: Path) -> None:
 
 
 def export_model(workspace: Workspace, version_id: int, destination: Path) -> None:
+    require_lead()
     if destination.exists():
         raise FinSieveError("{path} exists already. Name a new folder.", path=str(destination))
     _copy(get_version(workspace, version_id).model, destination)
@@ -30,6 +32,7 @@ def export_model(workspace: Workspace, version_id: int, destination: Path) -> No
 
 def import_model(workspace: Workspace, folder: Path) -> int:
     """Add a model, without activating it, and add its new types and roles to the schema."""
+    require_lead()
     model = ModelFolder(folder.resolve())
     manifest = model.manifest
     try:
@@ -50,6 +53,7 @@ def prune(workspace: Workspace, keep: int) -> list[int]:
 
     Active versions and starters stay, and so does every version's row, which decisions refer to.
     """
+    require_lead()
     if any(job.kind == Kind.TRAIN for job in open_jobs(workspace)):
         raise FinSieveError("A training is under way. Prune when it has finished.")
     spare = [one for one in list_versions(workspace) if one.recipe != STARTER and not one.pruned]

@@ -11,6 +11,7 @@ from core.labels import Task
 from core.messages import FinSieveError
 from core.models.manifest import ModelFolder, starter
 from core.storage import written_whole
+from db.acting import require_lead
 from db.jobs import Kind, enqueue_in
 from db.tables import model_versions
 from db.workspace import Workspace
@@ -95,6 +96,7 @@ def activate_in(connection: Connection, version_id: int) -> None:
 
 def activate(workspace: Workspace, version_id: int) -> None:
     """Make a version its task's active one, and have the suggestions refreshed."""
+    require_lead()
     version = get_version(workspace, version_id)
     with workspace.writing() as connection:
         activate_in(connection, version.id)

@@ -11,7 +11,8 @@ from sqlalchemy.exc import DatabaseError
 
 from core.labels import Task
 from core.messages import FinSieveError, Message
-from core.storage import DATABASE, drafted, write_faults_named
+from core.storage import DATABASE, LINK, MODELS, drafted, remove, write_faults_named
+from db.acting import require_lead
 from db.archives import (
     BACKUPS,
     FORMAT,
@@ -23,7 +24,7 @@ from db.models import STARTER, activate, active_versions, install_starters, list
 from db.swapping import swap
 from db.tables import model_versions
 from db.upkeep import recover
-from db.workspace import DamagedWorkspaceError, Workspace, is_damage
+from db.workspace import DamagedWorkspaceError, Workspace
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Restored:
 
 def restore(folder: Path, archive: Path) -> Restored:
     """The archive is unpacked, checked and migrated before the workspace is touched."""
+    require_lead()
     with write_faults_named(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / BACKUPS).mkdir(exist_ok=True)
@@ -50,24 +52,14 @@ def restore(folder: Path, archive: Path) -> Restored:
             names = _unpack(archive, unpacked)
             workspace, damaged = _opened(folder)
             install_starters(workspace)
-            shared = [one for one in model_folders(archive.parent) if one.name in names]
-            for model in (*model_folders(unpacked), *shared):
+            shared = [one for one in model_folders(archive.parent / MODELS) if one.name in names]
+            for model in (*model_folders(unpacked / MODELS), *shared):
                 copy_model(model, workspace.models)
             replaced = swap(workspace, unpacked)
     lost = _replace_lost_models(workspace)
     recover(workspace)
     workspace.engine.dispose()
     return Restored(damaged or replaced, lost)
-
-
-def _is_sound(workspace: Workspace, check: str) -> bool:
-    try:
-        with workspace.reading() as connection:
-            return connection.exec_driver_sql(f"PRAGMA {check}").scalar() == "ok"
-    except DatabaseError as error:
-        if is_damage(error):
-            return False
-        raise
 
 
 def _unpack(path: Path, folder: Path) -> list[str]:
@@ -88,6 +80,7 @@ def _unpack(path: Path, folder: Path) -> list[str]:
             if not archive.getinfo(DATABASE).file_size:
                 raise damaged
             archive.extractall(folder)  # checks each file's checksum
+        remove(folder / LINK)  # a zip of a whole folder must not lead to its live database
         names = list(manifest["models"])
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         raise damaged from error
@@ -97,7 +90,7 @@ def _unpack(path: Path, folder: Path) -> list[str]:
         raise damaged from error
     except FinSieveError as error:
         raise error.at(str(path)) from None
-    sound = _is_sound(unpacked, "integrity_check")
+    sound = unpacked.database.is_sound(thorough=True)
     unpacked.engine.dispose()
     if not sound:
         raise damaged
@@ -108,7 +101,7 @@ def _opened(folder: Path) -> tuple[Workspace, Path | None]:
     """The workspace, and where its database was put aside if that was damaged."""
     try:
         workspace = Workspace(folder)
-        if _is_sound(workspace, "quick_check"):
+        if workspace.database.is_sound():
             return workspace, None
         workspace.engine.dispose()
     except DamagedWorkspaceError:

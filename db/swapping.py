@@ -2,16 +2,18 @@
 
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import Timeout
-from sqlalchemy import Connection, MetaData, Table, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, select, update
 
 from core.messages import Message
-from core.storage import DATABASE
 from db.archives import INCOMING, Occasion, keep_backup
 from db.columns import now
+from db.copying import rows_of, stored_tables
 from db.jobs import Kind, State, enqueue_in
 from db.loading import claimed
+from db.sqlite import SQLite
 from db.tables import documents, jobs, model_versions
 from db.workspace import Workspace
 
@@ -23,7 +25,7 @@ _IDENTITY = {
     "model_versions": "folder",
     "decisions": "created_at",
 }
-_STAYING = ("alembic_version", "jobs")
+_STAYING = ("jobs", "trainers")
 _LOOSE_KEYS = {"decisions.previous_id": "decisions", "decisions.reverts_id": "decisions"}
 
 
@@ -32,53 +34,53 @@ def swap(workspace: Workspace, unpacked: Path) -> Path | None:
 
     Rows are copied into the live tables, whose id counters therefore never go back.
     """
-    writer = workspace.engine.execution_options(writes=True)
-    with writer.connect() as connection, ExitStack() as claims:
+    saved = SQLite(unpacked)
+    with ExitStack() as held:
+        held.callback(saved.engine.dispose)
         for file in list((unpacked / INCOMING).glob("*.jsonl")):
             # Claimed until its row is there, or another process would clear it away.
             with suppress(Timeout):
-                claims.enter_context(claimed(workspace.incoming / file.name))
+                held.enter_context(claimed(workspace.incoming / file.name))
                 file.replace(workspace.incoming / file.name)
-        attaching = "ATTACH ? AS saved", (str(unpacked / DATABASE),)
-        connection.connection.cursor().execute(*attaching)
-        connection.detach()
-        with connection.begin():
+        source = held.enter_context(saved.engine.begin())
+        tables = [table for table in stored_tables(source) if table.name not in _STAYING]
+        with workspace.writing() as connection:
             holds_text = connection.scalar(select(documents.c.id).limit(1))
             replaced = keep_backup(workspace.folder, Occasion.RESTORE) if holds_text else None
-            found = MetaData()
-            found.reflect(connection, only=lambda name, _: name not in _STAYING)
-            tables = found.sorted_tables
-            shifts = {name: _shift(connection, name, column) for name, column in _IDENTITY.items()}
+            shifts = dict.fromkeys(_IDENTITY, 0) | {
+                table.name: workspace.database.last_id(connection, table)
+                for table in tables
+                if table.name in _IDENTITY and _clashes(source, connection, table)
+            }
             for table in reversed(tables):
                 connection.execute(table.delete())
             for table in tables:
-                _copy(connection, table, shifts)
+                rows = rows_of(source, table, _shifted(table, shifts))
+                workspace.database.load(connection, table, rows)
+                last = saved.last_id(source, table) + shifts.get(table.name, 0)
+                workspace.database.reserve_ids(connection, table, last)
             _renumber_reports(connection, shifts)
             _restart_jobs(connection)
     return replaced
 
 
-def _shift(connection: Connection, table: str, identity: str) -> int:
-    """How far the backup's ids must move, if it uses any of the workspace's for something else."""
-    clash = connection.exec_driver_sql(
-        f"SELECT 1 FROM main.{table} AS live JOIN saved.{table} AS kept USING (id)"
-        f" WHERE live.{identity} != kept.{identity} LIMIT 1"
-    ).scalar()
-    counter = "SELECT seq FROM main.sqlite_sequence WHERE name = ?", (table,)
-    return int(connection.exec_driver_sql(*counter).scalar_one()) if clash else 0
+def _clashes(source: Connection, live: Connection, table: Table) -> bool:
+    """Whether the backup uses any of the workspace's ids for something else, and must move its."""
+    pairs = select(table.c.id, table.c[_IDENTITY[table.name]])
+    for batch in source.execute(pairs.order_by(table.c.id)).partitions(2000):
+        kept = dict(batch)
+        same_ids = pairs.where(table.c.id.between(batch[0].id, batch[-1].id))
+        if any(kept.get(key, mark) != mark for key, mark in live.execute(same_ids).all()):
+            return True
+    return False
 
 
-def _copy(connection: Connection, table: Table, shifts: dict[str, int]) -> None:
+def _shifted(table: Table, shifts: dict[str, int]) -> list[ColumnElement[Any]]:
     targets = _LOOSE_KEYS | {f"{table.name}.id": table.name}
     targets |= {str(key.parent): key.column.table.name for key in table.foreign_keys}
-    saved = table.to_metadata(MetaData(), schema="saved")
-    values = [
-        saved.c[one.name] + shift
-        if (shift := shifts.get(targets.get(str(one), "")))
-        else saved.c[one.name]
-        for one in table.c
+    return [
+        one + shift if (shift := shifts.get(targets.get(str(one), ""))) else one for one in table.c
     ]
-    connection.execute(insert(table).from_select(table.c.keys(), select(*values)))
 
 
 def _renumber_reports(connection: Connection, shifts: dict[str, int]) -> None:

@@ -9,8 +9,9 @@ from datetime import date
 from pathlib import Path
 
 from core.progress import Progress, silent
-from core.storage import clear_drafts, remove
-from db.archives import MODELS, Occasion, backup_name, keep_backup, list_backups, write_archive
+from core.storage import MODELS, clear_drafts, remove
+from db.acting import require_lead
+from db.archives import Occasion, backup_name, keep_backup, list_backups, write_archive
 from db.deleting import resume_deletions
 from db.importing import resume_imports
 from db.summary import has_passages
@@ -23,9 +24,12 @@ def recover(workspace: Workspace, progress: Progress = silent) -> None:
     """Cheap when there is nothing to do."""
     resume_deletions(workspace)
     resume_imports(workspace, progress)
-    own = (workspace.models, workspace.cache, workspace.incoming, workspace.backups)
+    workspace.database.refresh_statistics()
+    own = (workspace.folder / MODELS, workspace.cache, workspace.incoming, workspace.backups)
     for folder in (*own, workspace.backups / MODELS):
         clear_drafts(folder)
+    # Another machine's locks may not show in a shared folder.
+    clear_drafts(workspace.models, older_than=_LEFTOVER_SECONDS)
     locks = [
         one for one in workspace.incoming.glob("*.lock") if not one.with_suffix(".jsonl").exists()
     ]
@@ -37,6 +41,7 @@ def recover(workspace: Workspace, progress: Progress = silent) -> None:
 
 def back_up(workspace: Workspace, output: Path | None = None) -> Path:
     """A backup that holds its own models and is never pruned. `output` may be a folder."""
+    require_lead()
     if output is None:
         output = workspace.backups
     if output.is_dir():

@@ -7,6 +7,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from benchmarks.databases import put_on, scratch_database
 from core.labels import Task
 from core.models.runtime import graphics_card
 from db.models import activate_in, register
@@ -18,9 +19,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres",
+        action="store_true",
+        help="put each test's workspace on the server that FINSIEVE_TEST_POSTGRES names",
+    )
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("cuda") and not graphics_card():
         pytest.skip("there is no CUDA card")
+    if item.get_closest_marker("sqlite") and item.config.getoption("postgres"):
+        pytest.skip("it is about the SQLite file")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,11 +40,23 @@ def compiled_graphs(pytestconfig):
     os.environ["FINSIEVE_CACHE"] = str(pytestconfig.cache.mkdir("graphs"))
 
 
+@pytest.fixture
+def postgres():
+    """The URL of an empty PostgreSQL database."""
+    if not (server := os.environ.get("FINSIEVE_TEST_POSTGRES")):
+        pytest.skip("there is no PostgreSQL server; set FINSIEVE_TEST_POSTGRES to its URL")
+    with scratch_database(server) as url:
+        yield url
+
+
 @pytest.fixture(autouse=True)
-def workspace_folder(tmp_path, monkeypatch):
+def workspace_folder(request, tmp_path, monkeypatch):
     """Every command that a test runs uses this workspace."""
-    monkeypatch.setenv("FINSIEVE_WORKSPACE", str(tmp_path / "workspace"))
-    return tmp_path / "workspace"
+    folder = tmp_path / "workspace"
+    monkeypatch.setenv("FINSIEVE_WORKSPACE", str(folder))
+    if request.config.getoption("postgres"):
+        put_on(request.getfixturevalue("postgres"), folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -60,7 +60,7 @@ class Worker:
     def _run(self, job: Job) -> Message:
         reporter = _Reporter(self, job)
         if job.kind == Kind.SUGGEST:
-            return self.suggester.run(reporter)
+            return self.suggester.run(reporter, **job.options)
         from trainer.retraining import retrain  # imports torch, which suggesting does not need
 
         options = dict(job.options)

@@ -138,6 +138,7 @@ def test_a_bad_archive_is_refused_and_changes_nothing(filled, tmp_path, spoil, f
     assert list(filled.backups.iterdir()) == []
 
 
+@pytest.mark.sqlite
 def test_a_damaged_database_is_named_and_can_be_restored(filled):
     before, saved = texts(filled), keep_backup(filled.folder, Occasion.DAILY)
     filled.engine.dispose()

@@ -50,7 +50,8 @@ INSERT INTO standings (passage_id, task, decision_id) VALUES (1, 'events', 1);
 
 
 @pytest.fixture
-def old(workspace_folder):
+def old(tmp_path):
+    workspace_folder = tmp_path / "old"
     workspace_folder.mkdir()
     engine = create_engine(f"sqlite:///{workspace_folder / DATABASE}")
     with engine.begin() as connection:

@@ -187,7 +187,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("passage_id", "task", name=op.f("pk_standings")),
     )
     op.create_index(op.f("ix_standings_decision_id"), "standings", ["decision_id"], unique=False)
-    op.execute(
-        "CREATE TRIGGER decisions_append_only BEFORE UPDATE ON decisions"
-        " BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END"
-    )
+    if op.get_bind().dialect.name == "sqlite":  # PostgreSQL's is in 0006
+        op.execute(
+            "CREATE TRIGGER decisions_append_only BEFORE UPDATE ON decisions"
+            " BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END"
+        )
