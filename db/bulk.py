@@ -10,10 +10,11 @@ from sqlalchemy import Select, exists, func, select
 from core.labels import Labelling, Status, Task
 from core.messages import Message
 from core.progress import Progress, silent
+from db.acting import acting
 from db.decisions import Action, Decision, append_decisions
 from db.filters import Filter
 from db.precision import Precision, measured_precision
-from db.scope import Scope
+from db.scope import Scope, held_by_others
 from db.states import states_where
 from db.tables import decisions, passages, standings, suggestions
 from db.workspace import Workspace
@@ -41,6 +42,8 @@ def _takeable(scope: Scope, threshold: float) -> Select[Any]:
         scope.suggested,
         scope.unreviewed,
         decisions.c.action.is_distinct_from(Action.SKIP),
+        decisions.c.unsettled.is_(None),
+        ~held_by_others(scope.task),
     )
 
 
@@ -109,7 +112,7 @@ def _standing(task: Task) -> Select[Any]:
 
 
 def _accepted(task: Task) -> Select[Any]:
-    """For each such passage, the newest bulk accept."""
+    """For each such passage, the newest bulk accept, if it is the acting person's own."""
     bulk, later = decisions.alias("bulk"), decisions.alias()
     superseded = exists().where(
         later.c.passage_id == bulk.c.passage_id,
@@ -123,6 +126,7 @@ def _accepted(task: Task) -> Select[Any]:
         .join(bulk, own)
         .add_columns(bulk.c.batch, bulk.c.id.label("bulk_id"))
         .where(bulk.c.action == Action.BULK, ~superseded)
+        .where(bulk.c.author == acting().email)
     )
 
 

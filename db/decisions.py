@@ -1,13 +1,16 @@
 """Append decisions. Nothing else writes to `decisions` or `standings`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from sqlalchemy import Connection, delete, func, insert, select
 
 from core.labels import Labelling, Task
+from core.messages import FinSieveError
+from db.acting import acting
 from db.derived_tables import backlog, shown
+from db.opinions import Opinion, unsettled
 from db.tables import decisions, standings, suggestions
 
 
@@ -19,6 +22,8 @@ class Action(StrEnum):
     SKIP = "skip"
     UNDO = "undo"
     REDO = "redo"
+    OPINION = "opinion"  # one answer of a double review, which leaves the passage unsettled
+    SETTLE = "settle"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +42,7 @@ class Decision:
     model_version_id: int | None = None
     offered: int = 0
     accepted: int = 0
+    opinions: tuple[Opinion, ...] | None = None  # None keeps those that the passage has
 
 
 def _keep_shown(connection: Connection, task: Task, made: Sequence[Decision]) -> None:
@@ -61,16 +67,39 @@ def _keep_shown(connection: Connection, task: Task, made: Sequence[Decision]) ->
         connection.execute(insert(shown), rows)
 
 
+def _with_opinions(connection: Connection, task: Task, made: Sequence[Decision]) -> list[Decision]:
+    query = (
+        select(standings.c.passage_id, decisions.c.opinions, decisions.c.unsettled)
+        .join_from(standings, decisions)
+        .where(standings.c.task == task, decisions.c.opinions.is_not(None))
+        .where(standings.c.passage_id.in_([one.passage_id for one in made]))
+    )
+    doubled = {row.passage_id: row for row in connection.execute(query)}
+    completed = []
+    for one in made:
+        if one.opinions is None and (before := doubled.get(one.passage_id)):
+            if before.unsettled and one.origin:
+                raise FinSieveError(
+                    "Passage {id} is in double review, and cannot be changed until it is settled.",
+                    id=one.passage_id,
+                )
+            one = replace(one, opinions=before.opinions)
+        completed.append(one)
+    return completed
+
+
 def append_decisions(connection: Connection, task: Task, made: Sequence[Decision]) -> None:
     """Store decisions on distinct passages, and make each its passage's standing."""
     if not made:
         return
     _keep_shown(connection, task, made)
     plain = [name for name in Decision.__dataclass_fields__ if name != "labelling"]
+    author = acting().email
     rows = [
         {name: getattr(one, name) for name in plain}
         | {"task": task, "labels": one.labelling.labels, "covers": one.labelling.covers}
-        for one in made
+        | {"author": author, "unsettled": unsettled(one.origin, one.opinions or ())}
+        for one in _with_opinions(connection, task, made)
     ]
     connection.execute(insert(decisions), rows)
     ids = [one.passage_id for one in made]

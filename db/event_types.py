@@ -6,6 +6,7 @@ from dataclasses import asdict
 from sqlalchemy import Connection, delete, insert, select
 
 from core.schema import Schema, starter_schema, type_from_json
+from db.acting import require_lead
 from db.tables import event_types
 from db.workspace import Workspace
 
@@ -22,6 +23,7 @@ def load_schema(workspace: Workspace) -> Schema:
 
 
 def store_schema(connection: Connection, schema: Schema) -> None:
+    require_lead()
     rows = [
         {"key": one.key, "position": position, "definition": asdict(one)}
         for position, one in enumerate(schema.types)

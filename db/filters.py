@@ -81,16 +81,16 @@ def has_any_kind(column: ColumnElement[frozenset[str]], kinds: Iterable[str]) ->
     return or_(false(), *(has_kind(column, kind) for kind in sorted(kinds)))
 
 
-def _has_field(labels: ColumnElement[Any], **field: object) -> Condition:
+def has_field(labels: ColumnElement[Any], **field: object) -> Condition:
     return type_coerce(labels, Text).contains(compact_json(field)[1:-1], autoescape=True)
 
 
 def has_claim(labels: ColumnElement[Any]) -> Condition:
-    return _has_field(labels, claim=True)
+    return has_field(labels, claim=True)
 
 
 def has_type(labels: ColumnElement[Any], key: str) -> Condition:
-    return _has_field(labels, type=key)
+    return has_field(labels, type=key)
 
 
 def source_names(workspace: Workspace) -> list[str]:

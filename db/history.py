@@ -14,6 +14,7 @@ from db.workspace import Workspace
 @dataclass(frozen=True)
 class Step:
     action: Action
+    author: str | None
     time: datetime
     labels: tuple[Label, ...]  # all of the passage's, after the action
     reviewed: bool  # whether no labels means "nothing here"
@@ -32,6 +33,7 @@ def history(workspace: Workspace, task: Task, passage_id: int) -> list[Step]:
         return [
             Step(
                 action=Action(row.action),
+                author=row.author,
                 time=row.created_at,
                 labels=row.labels,
                 reviewed=row.origin is not None,

@@ -19,6 +19,7 @@ from db.variety import Candidate, Variety
 _POOL = 60
 _RECENT = 20
 _EVERY = 5  # one passage in this many has no suggestion
+_BY_HAND = (Action.REVIEW, Action.OPINION, Action.SKIP)
 _COLUMNS = (passages.c.id, passages.c.text, suggestions.c.kinds, suggestions.c.doubt)
 
 
@@ -30,7 +31,7 @@ def _recent(scope: Scope, held: Collection[int]) -> list[Candidate]:
     """What the reviewer last decided on, then what her browser holds."""
     newest = select(decisions.c.passage_id, decisions.c.action).order_by(decisions.c.id.desc())
     rows = scope.connection.execute(newest.limit(_RECENT))
-    ids = [row.passage_id for row in rows if row.action in (Action.REVIEW, Action.SKIP)][::-1]
+    ids = [row.passage_id for row in rows if row.action in _BY_HAND][::-1]
     ids += list(held)[-_RECENT:]
     query = scope.select(*_COLUMNS).where(passages.c.id.in_(ids))
     return sorted(_candidates(scope, query, len(ids)), key=lambda one: ids.index(one.id))

@@ -1,18 +1,20 @@
 """Which passages a reviewer is offered next."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
 from typing import Any
 
 from sqlalchemy import Select, exists, func, select
 
+from db.acting import acting
 from db.decisions import Action
 from db.derived_tables import disagreements
 from db.filters import Condition, Filter, has_any_kind
 from db.indexing import catch_up
 from db.informative import informative_ids
 from db.jobs import Kind, State
+from db.opinions import Unsettled
 from db.scope import Scope
 from db.states import PassageState, states_where
 from db.tables import decisions, jobs, passages, suggestions
@@ -42,7 +44,7 @@ def _disagreeing(scope: Scope) -> Condition:
     overruled = exists().where(
         review.c.passage_id == passages.c.id,
         review.c.task == scope.task,
-        review.c.action.in_([Action.REVIEW, Action.BULK, Action.REDO]),
+        review.c.action.in_([Action.REVIEW, Action.SETTLE, Action.BULK, Action.REDO]),
         review.c.model_version_id == suggestions.c.model_version_id,
         ~exists().where(undo.c.reverts_id == review.c.id),
     )
@@ -67,19 +69,29 @@ def _members(
     )
 
 
-def _ordered_ids(scope: Scope, queue: Queue, limit: int, held: Collection[int]) -> Iterator[int]:
+def _ordered_ids(
+    scope: Scope, queue: Queue, limit: int, held: Collection[int], kept: Sequence[int]
+) -> Iterator[int]:
     """Each stretch of the queue is read only if those before it fall short."""
 
     def first(query: Select[Any], *order: Any) -> list[int]:
         return list(scope.connection.scalars(query.order_by(*order).limit(limit)))
 
-    free = passages.c.id.not_in(held)
+    free = passages.c.id.not_in(held) & scope.open_to_reviewer
     due = _members(scope, queue).where(free, ~_SKIPPED)
+    if kept:
+        still_due = set(scope.connection.scalars(due.where(passages.c.id.in_(kept))))
+        yield from (one for one in kept if one in still_due)
+        held = [*held, *still_due]
+        free &= passages.c.id.not_in(still_due)
     if queue is Queue.FLAGGED:
         yield from first(due, passages.c.id)
     elif queue is Queue.DISAGREEING:
         yield from first(due, func.coalesce(suggestions.c.confidence, 0).desc(), passages.c.id)
     else:
+        if acting().email:
+            waiting = free & ~_SKIPPED & (decisions.c.unsettled == Unsettled.WAITING)
+            yield from first(_members(scope, queue, decided=True).where(waiting), decisions.c.id)
         for stage, decided in ((scope.unreviewed, False), (scope.partly_covered, True)):
             stage &= free & ~_SKIPPED
             own = _members(scope, queue, decided=decided).where(stage)
@@ -114,12 +126,18 @@ def _catch_up_for(workspace: Workspace, narrowed: Filter, queue: Queue) -> None:
 
 
 def next_passages(
-    workspace: Workspace, filter: Filter, queue: Queue, *, limit: int, exclude: Collection[int] = ()
+    workspace: Workspace,
+    filter: Filter,
+    queue: Queue,
+    *,
+    limit: int,
+    exclude: Collection[int] = (),
+    kept: Sequence[int] = (),
 ) -> list[PassageState]:
-    """The head of a queue, without the passages that the reviewer's browser already holds."""
+    """The head of a queue, without `exclude`. Those of `kept` that are still due stay in front."""
     _catch_up_for(workspace, filter, queue)
     with workspace.reading() as connection:
-        ordered = _ordered_ids(Scope(connection, filter), queue, limit, exclude)
+        ordered = _ordered_ids(Scope(connection, filter), queue, limit, exclude, kept)
         ids = list(islice(_distinct(ordered), limit))
         states = states_where(connection, filter.task, passages.c.id.in_(ids))
     return sorted(states, key=lambda state: ids.index(state.id))
@@ -128,5 +146,6 @@ def next_passages(
 def remaining(workspace: Workspace, filter: Filter, queue: Queue) -> int:
     _catch_up_for(workspace, filter, queue)
     with workspace.reading() as connection:
-        members = _members(Scope(connection, filter), queue)
+        scope = Scope(connection, filter)
+        members = _members(scope, queue).where(scope.open_to_reviewer)
         return connection.scalar(members.with_only_columns(func.count())) or 0

@@ -10,9 +10,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from core.labels import Event, Label, Labelling, Status, Task
+from core.labels import Event, Label, Labelling, Status, Task, with_choices
 from core.messages import FinSieveError, Message
+from db.acting import acting
 from db.decisions import Action, Decision, append_decisions
+from db.double_review import own_view, weighed
 from db.event_types import schema_in
 from db.states import PassageState, states_where
 from db.tables import decisions, passages
@@ -26,10 +28,14 @@ class StaleDecisionError(FinSieveError):
         self.newer = newer
 
 
-def passage_state(connection: Connection, task: Task, passage_id: int) -> PassageState:
+def _shared_state(connection: Connection, task: Task, passage_id: int) -> PassageState:
     for state in states_where(connection, task, passages.c.id == passage_id):
         return state
     raise FinSieveError("This passage is no longer in the workspace.")
+
+
+def passage_state(connection: Connection, task: Task, passage_id: int) -> PassageState:
+    return own_view(_shared_state(connection, task, passage_id))
 
 
 def decision_named(connection: Connection, uid: str) -> Row[Any] | None:
@@ -40,25 +46,25 @@ def _decision(connection: Connection, decision_id: int | None) -> Row[Any] | Non
     return connection.execute(select(decisions).where(decisions.c.id == decision_id)).first()
 
 
-def _decide(
+def decide_on(
     workspace: Workspace,
     seen: PassageState,
     uid: str | None,
     decide: Callable[[Connection, PassageState], Decision],
 ) -> PassageState:
     with workspace.writing() as connection:
-        current = passage_state(connection, seen.task, seen.id)
+        current = _shared_state(connection, seen.task, seen.id)
         if uid and decision_named(connection, uid):
-            return current
+            return own_view(current)
         if current.decision_id != seen.decision_id:
-            raise StaleDecisionError(current)
+            raise StaleDecisionError(own_view(current))
         append_decisions(connection, seen.task, [replace(decide(connection, current), uid=uid)])
         return passage_state(connection, seen.task, seen.id)
 
 
 def _with_origin(label: Label, shown: Sequence[Label]) -> Label:
     if label in shown:
-        same = shown[shown.index(label)]
+        same = with_choices(shown[shown.index(label)], label)
         unchecked = same.status in (Status.SUGGESTED, Status.BULK)
         return replace(same, status=Status.ACCEPTED) if unchecked else same
     edited = any(other.anchor.overlaps(label.anchor) for other in shown)
@@ -90,19 +96,21 @@ def review(
         kept = dict.fromkeys(_with_origin(one, shown) for one in labels if one.kind in kinds)
         offered = [one for one in shown if one.status is Status.SUGGESTED]
         ordered = tuple(sorted(kept, key=lambda label: label.anchor))
-        reviewed = Labelling(ordered, kinds).completed_by(current.decided.labels)
-        return Decision(
+        earlier = own_view(current).decided
+        reviewed = Labelling(ordered, kinds).completed_by(earlier.labels)
+        decision = Decision(
             passage_id=seen.id,
             action=Action.REVIEW,
             origin=Action.REVIEW,
-            labelling=replace(reviewed, covers=kinds | current.decided.covers),
+            labelling=replace(reviewed, covers=kinds | earlier.covers),
             previous_id=current.decision_id,
             model_version_id=seen.model_version_id,
             offered=len(offered),
             accepted=sum(one in kept for one in offered),
         )
+        return weighed(connection, current, decision)
 
-    return _decide(workspace, seen, uid, decide)
+    return decide_on(workspace, seen, uid, decide)
 
 
 def _labels_untouched(current: PassageState, action: Action, note: str | None) -> Decision:
@@ -117,7 +125,7 @@ def _labels_untouched(current: PassageState, action: Action, note: str | None) -
 
 
 def skip(workspace: Workspace, seen: PassageState, *, uid: str | None = None) -> PassageState:
-    return _decide(
+    return decide_on(
         workspace, seen, uid, lambda _, now: _labels_untouched(now, Action.SKIP, now.flag)
     )
 
@@ -126,7 +134,7 @@ def flag(
     workspace: Workspace, seen: PassageState, note: str | None, *, uid: str | None = None
 ) -> PassageState:
     """An empty note is still a flag; None takes the flag off."""
-    return _decide(workspace, seen, uid, lambda _, now: _labels_untouched(now, Action.FLAG, note))
+    return decide_on(workspace, seen, uid, lambda _, now: _labels_untouched(now, Action.FLAG, note))
 
 
 def _in_force(connection: Connection, decision_id: int | None) -> Row[Any] | None:
@@ -146,6 +154,8 @@ def revert(workspace: Workspace, target_uid: str, *, uid: str | None = None) -> 
         target = decision_named(connection, target_uid)
         if target is None:
             raise FinSieveError("That decision is not stored, so there is nothing to take back.")
+        if target.author != acting().email:
+            raise FinSieveError("Only its author can take a decision back.")
         task = Task(target.task)
         current = passage_state(connection, task, target.passage_id)
         if uid and decision_named(connection, uid):
@@ -160,6 +170,7 @@ def revert(workspace: Workspace, target_uid: str, *, uid: str | None = None) -> 
             origin=before.origin if before else None,
             labelling=Labelling(before.labels, before.covers) if before else Labelling(),
             flag=before.flag if before else None,
+            opinions=before.opinions if before else (),
             previous_id=current.decision_id,
             reverts_id=target.id,
             uid=uid,

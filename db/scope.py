@@ -6,12 +6,22 @@ from typing import Any
 from sqlalchemy import Connection, Select, and_, exists, false, or_, select, true
 
 from core.labels import Task
-from db.columns import has_kind
+from db.acting import acting
+from db.columns import has_kind, now
 from db.event_types import schema_in
-from db.filters import Condition, Filter, has_any_kind, has_claim, has_type
-from db.tables import decisions, passages, standings, suggestions
+from db.filters import Condition, Filter, has_any_kind, has_claim, has_field, has_type
+from db.opinions import Unsettled
+from db.tables import decisions, holds, passages, standings, suggestions
 
 _SAMPLE = 20  # a review narrowed to some types takes one in this many of the other passages
+
+
+def held_by_others(task: Task) -> Condition:
+    email = acting().email
+    if email is None:
+        return false()
+    others = (holds.c.task == task, holds.c.holder != email, holds.c.until > now())
+    return passages.c.id.in_(select(holds.c.passage_id).where(*others))
 
 
 class Scope:
@@ -53,6 +63,16 @@ class Scope:
     @property
     def unreviewed(self) -> Condition:
         return decisions.c.origin.is_(None) & decisions.c.flag.is_(None)
+
+    @property
+    def open_to_reviewer(self) -> Condition:
+        """Nobody else has it in hand, and if it is in double review it lacks this one's answer."""
+        email = acting().email
+        if email is None:
+            return true()
+        answered = has_field(decisions.c.opinions, author=email)
+        second = (decisions.c.unsettled == Unsettled.WAITING) & ~answered
+        return ~held_by_others(self.task) & (decisions.c.unsettled.is_(None) | second)
 
     @property
     def partly_covered(self) -> Condition:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, Select, select
 from core.labels import Label, Labelling, Task
 from core.schema import Schema
 from core.spans import Span
+from db.opinions import Opinion, Unsettled, unsettled
 from db.tables import decisions, passages, standings, suggestions
 
 
@@ -27,6 +28,11 @@ class PassageState:
     decided: Labelling
     model_version_id: int | None  # None until a model has seen the passage
     suggested: tuple[Label, ...]
+    opinions: tuple[Opinion, ...] = ()
+
+    @property
+    def unsettled(self) -> Unsettled | None:
+        return unsettled(self.origin, self.opinions)
 
     def with_suggestions(self, schema: Schema) -> Labelling:
         """The decided labels, and the suggestions of kinds that nobody has checked."""
@@ -47,6 +53,7 @@ def select_states(task: Task) -> Select[Any]:
         decisions.c.flag,
         decisions.c.labels,
         decisions.c.covers,
+        decisions.c.opinions,
         suggestions.c.model_version_id,
         suggestions.c.labels.label("suggested"),
     ).select_from(
@@ -74,6 +81,7 @@ def state_of(task: Task, row: Row[Any]) -> PassageState:
         decided=Labelling(row.labels, row.covers),
         model_version_id=row.model_version_id,
         suggested=row.suggested,
+        opinions=row.opinions,
     )
 
 

@@ -18,6 +18,7 @@ from sqlalchemy import (
 )
 
 from db.columns import Kinds, Labels, Moment, StoredMessage, now
+from db.opinions import Opinions
 
 metadata = MetaData(
     naming_convention={
@@ -146,6 +147,9 @@ decisions = Table(
     Column("covers", Kinds, nullable=False),
     Column("labels", Labels, nullable=False),
     _created(),
+    Column("author", String),  # an e-mail address; null without sign-in
+    Column("opinions", Opinions),
+    Column("unsettled", String, index=True),  # a db.opinions.Unsettled
     Index(None, "passage_id", "task"),
     sqlite_autoincrement=True,
 )
@@ -157,6 +161,19 @@ standings = Table(
     _owner("passage_id", "passages.id", primary_key=True),
     Column("task", String, primary_key=True),
     _owner("decision_id", "decisions.id", index=True),
+)
+
+# The passages that each reviewer's tab has been handed.
+holds = Table(
+    "holds",
+    metadata,
+    _owner("passage_id", "passages.id", primary_key=True),
+    Column("tab", String, primary_key=True),
+    Column("task", String, nullable=False),
+    Column("holder", String, nullable=False),
+    Column("question", Text, nullable=False),  # the filter and the queue
+    Column("position", Integer, nullable=False),
+    Column("until", Moment, nullable=False),
 )
 
 jobs = Table(
