@@ -3,17 +3,16 @@
 from decimal import Decimal
 from typing import Any
 
-from core.formats.result_tables import confidence_of, role_value, role_words
-from core.labels import Argument, Event, Label, Numeral
+from core.formats.result_tables import confidence_of, role_words
+from core.labels import Event, Label, Numeral
 from core.numerals.currency import currency_of_yuan
 from core.numerals.subjects import metric_and_period
 from core.numerals.units import YUAN
 from core.numerals.values import Value, numeral_value
+from core.records.figures import value_at
+from core.records.wording import is_party
 from core.schema import Schema, ValueKind
 from core.spans import Span
-
-_NOT_PARTIES = {"way", "title", "collateral", "institution"}
-_MARGIN = 12  # a unit may stand just outside its figure's span
 
 
 def _amount(value: Value | None, text: str) -> dict[str, Any]:
@@ -30,13 +29,10 @@ def _event_fields(event: Event, text: str, schema: Schema) -> dict[str, Any]:
     parties = []
     for one in event.arguments:
         role = roles[one.role]
-        if role.holds is ValueKind.TEXT and role.key not in _NOT_PARTIES:
+        if is_party(role):
             parties.append(" ".join(one.span.of(text).split()))
         elif role.holds in (ValueKind.MONEY, ValueKind.DATE):
-            # Reading a whole report for one figure would take seconds.
-            start = max(0, one.span.start - _MARGIN)
-            near, moved = text[start : one.span.end + _MARGIN], one.span.shifted(-start)
-            value = role_value(near, Argument(one.role, moved), role, YUAN)
+            value = value_at(text, one.span, role.holds, YUAN)
             if role.holds is ValueKind.MONEY:
                 fields = _amount(value, text) | fields
             elif value and str(value.value)[:4].isdecimal():

@@ -11,7 +11,7 @@ from core.formats.fields import check_word, field, span_in, status_of
 from core.formats.json_records import Record, json_records
 from core.formats.limits import PAGES
 from core.formats.source import Reading, Source
-from core.labels import TRIGGER, Argument, Event, Labelling, Status, Task
+from core.labels import TRIGGER, Argument, Choices, Event, Labelling, Stage, Status, Task
 from core.messages import FinSieveError
 from core.schema import Schema
 from core.spans import Span
@@ -143,7 +143,26 @@ def _event(event: Any, text: str, reading: Reading) -> Event:
             type=name,
             count=len(triggers),
         )
-    return Event(key, triggers[0], tuple(arguments), status=status_of(event))
+    return Event(
+        key, triggers[0], tuple(arguments), status=status_of(event), choices=_choices(event, text)
+    )
+
+
+def _choices(event: Any, text: str) -> Choices:
+    stage, same_as = field(event, "stage", str, ""), field(event, "same_as", list, [])
+    return Choices(
+        stage_named(stage) if stage else None,
+        span_in(text, same_as) if same_as else None,
+        event.get("apart") is True,
+    )
+
+
+def stage_named(name: str) -> Stage:
+    if name not in list(Stage):
+        raise FinSieveError(
+            "“{stage}” is not a stage. Use one of {known}.", stage=name, known=", ".join(Stage)
+        )
+    return Stage(name)
 
 
 def events_json(document: Document, schema: Schema, *, submission: bool) -> list[dict[str, Any]]:
@@ -156,7 +175,7 @@ def events_json(document: Document, schema: Schema, *, submission: bool) -> list
         ]
         written: dict[str, Any] = {"type": event_type.name, "mentions": mentions}
         if not submission:
-            written["status"] = event.status
+            written |= {"status": event.status, **event.choices.to_json()}
             if event.status is Status.SUGGESTED:
                 written["confidence"] = event.confidence
         events.append(written)

@@ -1,7 +1,7 @@
 """Results as rows of typed cells. The first row of each table is its header."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,15 +9,20 @@ from core.documents import Document, Passage, content_id
 from core.formats.ccks import events_json
 from core.formats.finnum import answered_rows
 from core.formats.refs import Ref
-from core.labels import TRIGGER, Argument, Event, Label, Numeral, Status, Task
+from core.labels import TRIGGER, Event, Label, Numeral, Status, Task
 from core.numerals.subjects import metric_and_period
-from core.numerals.values import Value, argument_value, numeral_value
-from core.schema import Role, Schema, ValueKind
+from core.numerals.values import Value, numeral_value
+from core.records.figures import value_at
+from core.records.parties import Parties
+from core.records.stages import stage_of
+from core.records.wording import is_party
+from core.schema import Schema
 
 Cell = str | int | float | Decimal | None
 Rows = Iterator[Sequence[Cell]]
 
 EVENT_COLUMNS = ("id", "event_id", "event_type", TRIGGER)
+EVENT_STANDING = ("confidence", "status", "stage")
 MENTION_COLUMNS = (*EVENT_COLUMNS[:3], "role", "word", "start", "end")
 NUMERAL_COLUMNS = ("id", "target_numeral", "offset", "category", "claim")
 _READINGS = ("value", "unit", "confidence", "status")
@@ -33,6 +38,7 @@ class Layout:
     columns: Sequence[str] = ()  # imported columns, which follow the format's own
     currency: str | None = None  # of a bare 元
     revision: int = 0  # the workspace's newest decision
+    records: Container[tuple[str, int]] | None = None  # the only ones wanted: document and number
 
 
 def confidence_of(label: Label, confidence: float | None) -> float | None:
@@ -49,9 +55,11 @@ def origin_cells(document: Document, passage: Passage, layout: Layout) -> list[C
     return [passage.span.of(document.text), document.source, passage.page, *imported]
 
 
-def header(before: Iterable[str], layout: Layout, after: Sequence[str] = ()) -> list[str]:
+def header(
+    before: Iterable[str], layout: Layout, after: Sequence[str] = (), *, words: str = "sentence"
+) -> list[str]:
     """The headings of `origin_cells`, between a table's own. None is used twice."""
-    names = [*before, "sentence", "source", "page"]
+    names = [*before, words, "source", "page"]
     taken = {name.casefold() for name in (*names, *after)}
     imported = [f"{one} (imported)" if one.casefold() in taken else one for one in layout.columns]
     return [*names, *imported, *after]
@@ -64,10 +72,17 @@ def numbered_events(document: Document) -> Iterator[tuple[int, tuple[Passage, Ev
     )
 
 
-def role_value(text: str, argument: Argument, role: Role, currency: str | None) -> Value | None:
-    if role.holds is ValueKind.TEXT:
-        return None
-    return argument_value(text, argument.span, role.holds.value, currency=currency)
+def _spelled(value: Value) -> str:
+    ends = (one for one in (value.value, value.end) if one is not None)
+    return " ~ ".join(format(one, "f") if isinstance(one, Decimal) else one for one in ends)
+
+
+def value_and_unit(found: Iterable[Value | None]) -> tuple[Cell, Cell]:
+    """A range, or several values, are given as text."""
+    values = list(dict.fromkeys(filter(None, found)))
+    if len(values) == 1 and values[0].end is None:
+        return values[0].value, values[0].unit
+    return "; ".join(map(_spelled, values)), "; ".join(one.unit for one in values)
 
 
 def role_words(text: str, event: Event) -> dict[str, str]:
@@ -78,33 +93,41 @@ def role_words(text: str, event: Event) -> dict[str, str]:
     return {role: "; ".join(own) for role, own in words.items()}
 
 
+def standing_cells(document: Document, passage: Passage, event: Event) -> list[Cell]:
+    stage = stage_of(document.text, passage.span, event)
+    return [confidence_of(event, event.confidence), event.status, stage]
+
+
 def _value_cells(value: Value | None) -> tuple[Cell, Cell, Cell]:
     return (value.value, value.unit, value.end) if value else (None, None, None)
 
 
 def mention_rows(documents: Iterable[Document], layout: Layout) -> Rows:
-    yield header([*MENTION_COLUMNS, *_READINGS, "value_end"], layout, ["ref"])
+    yield header([*MENTION_COLUMNS, *_READINGS, "value_end"], layout, ["ref", "stage", "resolved"])
     for document in documents:
         text, key = document.text, content_id(document.id, document.text)
+        parties = Parties(document)
         for number, (passage, event) in numbered_events(document):
             event_type = layout.schema.by_key[event.type]
             ref = str(Ref.to(event, key, layout.revision))
             origin = origin_cells(document, passage, layout)
+            stage = stage_of(text, passage.span, event)
             for mention in event.mentions:
                 role = event_type.by_key.get(mention.role)
                 value, unit, end = _value_cells(
-                    role_value(text, mention, role, layout.currency) if role else None
+                    value_at(text, mention.span, role.holds, layout.currency) if role else None
                 )
                 yield [
                     *(document.id, number, event_type.name, role.name if role else TRIGGER),
                     *(mention.span.of(text), *mention.span, value, unit),
                     *(confidence_of(event, mention.confidence), event.status, end, *origin, ref),
+                    *(stage, parties.name(mention.span) if role and is_party(role) else None),
                 ]
 
 
 def event_rows(documents: Iterable[Document], layout: Layout) -> Rows:
     roles = list(dict.fromkeys(role.name for one in layout.schema.types for role in one.roles))
-    yield header([*EVENT_COLUMNS, *roles], layout, ["confidence", "status"])
+    yield header([*EVENT_COLUMNS, *roles], layout, EVENT_STANDING)
     for document in documents:
         for number, (passage, event) in numbered_events(document):
             event_type = layout.schema.by_key[event.type]
@@ -114,7 +137,7 @@ def event_rows(documents: Iterable[Document], layout: Layout) -> Rows:
                 *(document.id, number, event_type.name, event.trigger.of(document.text)),
                 *map(words.get, roles),
                 *origin_cells(document, passage, layout),
-                *(confidence_of(event, event.confidence), event.status),
+                *standing_cells(document, passage, event),
             ]
 
 

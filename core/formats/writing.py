@@ -12,6 +12,7 @@ from core.formats.brat import write_brat
 from core.formats.ccks import ccks_lines
 from core.formats.doccano import doccano_lines
 from core.formats.finnum import finnum_lines
+from core.formats.record_rows import record_rows
 from core.formats.result_tables import (
     Cell,
     Layout,
@@ -81,10 +82,16 @@ FORMATS = {
     "events-table": Format(
         ".csv", (Task.EVENTS,), Message("A row per event, a column per role"), _as_csv(event_rows)
     ),
+    "records-csv": Format(
+        ".csv",
+        (Task.EVENTS,),
+        Message("A row per real event, with its stage, values and evidence"),
+        _as_csv(record_rows),
+    ),
     "xlsx": Format(
         ".xlsx",
         (Task.EVENTS, Task.NUMERALS),
-        Message("An Excel workbook: a sheet per event type, and one for numerals"),
+        Message("An Excel workbook: a sheet per event type, one for numerals and one for records"),
         _as_workbook,
     ),
     "events-csv": Format(

@@ -6,6 +6,7 @@ import { commandFor } from "./keys.js";
 import { Lookups } from "./lookups.js";
 import { Pace } from "./pace.js";
 import { Screen } from "./screen.js";
+import { visit } from "./server.js";
 import { Session } from "./session.js";
 import { mouseSelection } from "./text.js";
 import { vocabulary } from "./words.js";
@@ -138,6 +139,7 @@ let editor = null;
 
 export function mount({ parentElement, data }) {
   if (editor && editor.workspace !== data.workspace) return location.reload();
+  visit.reviewer = data.reviewer;
   editor ??= new Editor(data.workspace);
   editor.update(parentElement, data);
 }

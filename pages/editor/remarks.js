@@ -59,9 +59,9 @@ export function drawRemarks(draft, act) {
   ];
 }
 
-function stepLine({ action, time, labels, reviewed, flag, model_version_id: model }) {
+function stepLine({ action, author, time, labels, reviewed, flag, model_version_id: model }) {
   const when = new Date(time).toLocaleString(vocabulary.language);
-  const facts = [when, model && say("model {version}", { version: model })];
+  const facts = [author, when, model && say("model {version}", { version: model })];
   const lines = labels.map((label) => summary(label, label.words));
   return el(
     "li",

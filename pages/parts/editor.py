@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from core.messages import Message
+from db.acting import acting
 from db.event_types import load_schema
 from db.filters import Filter
 from db.queues import Queue
@@ -63,8 +64,11 @@ def editor(narrowed: Filter, queue: Queue, *, passage: int | None) -> None:
     """Review a queue, beginning with `passage` if one is given."""
     # Not in a shadow root, whose text selections browsers report each in their own way.
     mount = st.components.v2.component("editor", js=_SCRIPT, css=_styles(), isolate_styles=False)
+    email = acting().email
+    desk = bytes(current_workspace().folder) + (email or "").encode()
     data = {
-        "workspace": hashlib.sha256(bytes(current_workspace().folder)).hexdigest()[:12],
+        "workspace": hashlib.sha256(desk).hexdigest()[:12],
+        "reviewer": email,
         "filter": narrowed.to_json(),
         "queue": queue,
         "passage": passage,

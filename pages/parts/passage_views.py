@@ -66,6 +66,7 @@ def passage_views(workspace: Workspace, passages: Sequence[Surroundings]) -> lis
 def step_view(step: Step, document: str) -> dict[str, Any]:
     return {
         "action": step.action,
+        "author": step.author,
         "time": step.time.isoformat(),
         "reviewed": step.reviewed,
         "flag": step.flag,

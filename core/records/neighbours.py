@@ -1,0 +1,110 @@
+"""What the sentences around a record's mentions add to it: missing roles, and a later stage."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from core.labels import Stage
+from core.records.fields import VALUES, fields_in
+from core.records.grouping import Group
+from core.records.mentions import CORRECTING, Fact, Reader
+from core.records.names import name_key
+from core.records.stages import DENIAL, SUPPOSING
+from core.records.wording import DEAL, FIGURES
+from core.schema import ValueKind
+from core.spans import Span
+
+_REACH = 4  # sentences after a mention
+_FAR_REACH = 40  # for a sentence that points back, with 本次 or 上述
+_POINTS_BACK = re.compile(r"本次|此次|上述|前述")
+_UNREAL = re.compile(rf"{SUPPOSING}|可能|风险|之日|有权|不得|不会")
+_NOT_YET = re.compile(r"[将拟待未需须]|预计")
+_PER_SHARE = re.compile(r"每股|单价|累计")
+_STAKE = re.compile(r"(\d[\d.]*%)的?(?:股权|股份)")
+_PUT_RIGHT = {
+    slot: re.compile(rf"(?:应|更正|修正)为:? ?({VALUES[slot]}(?<={ending}))")
+    for slot, ending in (("money", "元"), ("number", "股"), ("proportion", "%"))
+}
+
+
+class Addition(NamedTuple):
+    sentence: int
+    slot: str = ""
+    fact: Fact | None = None
+    stage: Stage | None = None
+    version: int = 0
+
+
+def _facts(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
+    own, sentence, folded = group[0].wording, reader.document.passages[index].span, reader.folded
+    found = [(one.slot, one.value) for one in fields_in(folded, sentence, own)]
+    words = reader.words(index)
+    if own.family == DEAL and re.search("收购|购买|转让|受让|出售|标的", words):
+        found += [("proportion", Span(*one.span(1))) for one in _STAKE.finditer(folded, *sentence)][
+            :1
+        ]
+    if CORRECTING.search(words):
+        for slot, pattern in _PUT_RIGHT.items():
+            found += [(slot, Span(*one.span(1))) for one in pattern.finditer(folded, *sentence)]
+    for slot, span in found:
+        clause = re.split(r",(?!\d)", folded[sentence.start : span.start])[-1]
+        party = slot not in (*FIGURES, "way", "institution")
+        fact = reader.fact(span, FIGURES.get(slot, ValueKind.TEXT), party=party)
+        if not _PER_SHARE.search(clause) and (fact.value or fact.name or slot not in FIGURES):
+            yield Addition(index, slot, fact, version=reader.version(span, index))
+
+
+def _stages(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
+    words, own = reader.words(index), group[0].wording
+    if _UNREAL.search(words):
+        return
+    if DENIAL.search(words) and own.family not in ("起诉", "判决"):
+        yield Addition(index, stage=Stage.DENIED)
+    for stage, pattern in own.later.items():
+        if found := pattern.search(words):
+            clause = re.split(r"[,;]", words[: found.end()])[-1]
+            unreal = _NOT_YET.search(clause) or words.startswith(("后", "前"), found.end())
+            if stage is not Stage.DONE or not unreal:
+                yield Addition(index, stage=stage)
+
+
+def _owner(reader: Reader, index: int, groups: Sequence[Group]) -> Group | None:
+    """Of the events that were mentioned last, the one whose parties the sentence names most."""
+    words = reader.words(index)
+
+    def named(group: Group) -> int:
+        names = {name for one in group for own in one.parties.values() for name in own}
+        return sum(name_key(name) in words for name in names)
+
+    best = max(reversed(groups), key=named)
+    # Two events of one sentence cannot be told apart by what follows them.
+    rivals = [one for one in groups if one is not best and named(one) == named(best)]
+    latest = max(one.sentence for one in best if one.sentence <= index)
+    return None if any(one.sentence == latest for rival in rivals for one in rival) else best
+
+
+def additions(reader: Reader, groups: Sequence[Group]) -> dict[int, list[Addition]]:
+    """By the `id` of a group. A sentence adds to one record of each family at most."""
+    added: dict[int, list[Addition]] = {id(group): [] for group in groups}
+    mentioned: dict[int, dict[int, Group]] = {}
+    totals = {one.sentence for group in groups for one in group if one.balance}
+    for group in groups:
+        for mention in group:
+            mentioned.setdefault(mention.sentence, {})[id(group)] = group
+    recent: dict[int, tuple[int, Group]] = {}
+    for index in range(min(mentioned, default=0), len(reader.document.passages)):
+        for key, group in mentioned.get(index, {}).items():
+            recent.pop(key, None)
+            recent[key] = index, group
+        recent = {key: one for key, one in recent.items() if index - one[0] <= _FAR_REACH}
+        reach = _FAR_REACH if recent and _POINTS_BACK.search(reader.words(index)) else _REACH
+        families: dict[str, list[Group]] = {}
+        for last, group in recent.values():
+            if index - last <= reach:
+                families.setdefault(group[0].wording.family, []).append(group)
+        for rivals in families.values():
+            here = [group for group in rivals if id(group) in mentioned.get(index, {})]
+            if "\t" not in reader.words(index) and (owner := _owner(reader, index, here or rivals)):
+                added[id(owner)] += _stages(reader, index, owner)
+                added[id(owner)] += () if index in totals else _facts(reader, index, owner)
+    return added
