@@ -57,7 +57,6 @@ def import_files(
     from core.formats.source import Reading
     from db.event_types import load_schema
     from db.importing import import_file
-    from db.jobs import request_suggestions
 
     store = opened()
 
@@ -74,7 +73,6 @@ def import_files(
         )
         with progress_shown() as progress:
             report = import_file(store, source, reading, progress)
-        request_suggestions(store)
         print(report.message)
 
     if not each_file(files, store_file):

@@ -1,7 +1,6 @@
 """`finsieve extract`, `export` and `evaluate`."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -27,14 +26,13 @@ from cli.options import (
     opened,
 )
 from cli.terminal import destination, progress_shown, say
+from cli.training import RayOption
 from core.documents import Document
 from core.labels import Task
-from core.messages import FinSieveError, Message
+from core.messages import FinSieveError
 from core.models.manifest import ModelFolder, starter
 from core.schema import Schema, starter_schema
-from core.storage import DATABASE, default_workspace
-
-_CHUNK = 2000  # documents that are labelled before any is written
+from core.storage import default_workspace, holds_workspace
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class _Setup:
 
 def _setup() -> _Setup:
     """The workspace's schema and models. Where there is no workspace, none is made."""
-    if not (default_workspace() / DATABASE).exists():
+    if not holds_workspace(default_workspace()):
         return _Setup(starter_schema(), {task: starter(task) for task in Task})
     from db.event_types import load_schema
     from db.models import active_versions
@@ -67,6 +65,7 @@ def extract(
     date_column: DateColumnOption = None,
     encoding: EncodingOption = None,
     task: TaskOption = None,
+    ray: RayOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Turn files into results with the active models. Nothing is stored."""
@@ -74,8 +73,11 @@ def extract(
     from core.formats.result_tables import Layout
     from core.formats.source import Reading
     from core.formats.writing import format_named, write_file
-    from core.models.predictor import Predictor
+    from trainer.cluster import check_cluster
+    from trainer.extracting import labelled
 
+    if ray is not None:
+        check_cluster(ray)
     chosen, setup = format_named(format_name), _setup()
     if (
         output
@@ -103,20 +105,13 @@ def extract(
         columns=list(dict.fromkeys(name for one in documents for name in one.columns)),
         currency=setup.currency,
     )
-    with destination(output) as path, progress_shown() as progress:
-        predictor = Predictor.load(
-            [setup.models[one] for one in chosen.tasks_for(layout)], progress
-        )
-
-        def labelled() -> Iterator[Document]:
-            total = len(documents)
-            while documents:  # emptied as it goes, so that written labels are let go
-                progress(Message("Extracting"), total - len(documents), total)
-                chunk, documents[:_CHUNK] = documents[:_CHUNK], []
-                predictor.label(chunk, setup.schema)
-                yield from chunk
-
-        write_file(chosen, labelled(), layout, path)
+    models = [setup.models[one] for one in chosen.tasks_for(layout)]
+    with (
+        destination(output) as path,
+        progress_shown() as progress,
+        labelled(documents, models, setup.schema, progress, ray) as results,
+    ):
+        write_file(chosen, results, layout, path)
     if not all_read:
         raise typer.Exit(1)
 

@@ -6,13 +6,20 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cli.options import WorkspaceOption, opened
+from cli.options import NoTrainerOption, WorkspaceOption, opened
 from cli.terminal import progress_shown, say
 from core.labels import Task
 from core.messages import Message
 
 if TYPE_CHECKING:
     from db.workspace import Workspace
+
+RayOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Run on the Ray cluster at HOST:PORT; `local` starts one here."
+    ),
+]
 
 
 def _wait_for(workspace: "Workspace", job_id: int) -> None:
@@ -47,12 +54,14 @@ def _anchored(name: str) -> str:
     return str(Path(name).resolve()) if Path(name).is_dir() else name
 
 
-def suggest(workspace: WorkspaceOption = None) -> None:
+def suggest(
+    ray: RayOption = None, no_trainer: NoTrainerOption = False, workspace: WorkspaceOption = None
+) -> None:
     """Make suggestions for stored passages. No decision is changed."""
     from db.jobs import request_suggestions
 
     store = opened()
-    _wait_for(store, request_suggestions(store))
+    _wait_for(store, request_suggestions(store, **({} if ray is None else {"ray": ray})))
 
 
 def train(
@@ -75,6 +84,8 @@ def train(
     activate: Annotated[
         bool, typer.Option("--activate", help="Activate the result whatever it scores.")
     ] = False,
+    ray: RayOption = None,
+    no_trainer: NoTrainerOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Retrain on the workspace's labels, and activate the result if it is no worse."""
@@ -92,5 +103,6 @@ def train(
         encoders=list(map(_anchored, encoder or ())),
         from_scratch=from_scratch,
         activate=activate,
+        ray=ray,
     )
     _wait_for(store, job_id)

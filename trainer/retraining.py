@@ -29,6 +29,7 @@ from db.models import (
     register,
 )
 from db.workspace import Workspace
+from trainer.cluster import check_cluster
 from trainer.estimates import work_of
 from trainer.gate import Outcome, judge
 from trainer.plans import Plan, make_plan
@@ -74,6 +75,7 @@ def retrain(
     encoders: Sequence[str] = (),
     from_scratch: bool = False,
     activate: bool = False,
+    ray: str | None = None,
 ) -> Message:
     """Called again with the same `folder`, it goes on from where it was stopped.
 
@@ -84,6 +86,8 @@ def retrain(
     for version in list_versions(workspace):
         if version.model.path == destination:
             return _told(version.id, version.report)
+    if ray is not None:
+        check_cluster(ray)
     folder.mkdir(parents=True, exist_ok=True)
 
     def log(line: object) -> None:
@@ -111,7 +115,8 @@ def retrain(
         ).save(saved)
     plan = Plan.load(saved)
     active, judges = get_version(workspace, plan.active), [one.example for one in plan.held_out]
-    log(f"{'resumed' if resumed else 'started'} on {graphics_card() or 'the CPU'}: {plan.counts}")
+    place = f"Ray at {ray}" if ray else graphics_card() or "the CPU"
+    log(f"{'resumed' if resumed else 'started'} on {place}: {plan.counts}")
     run = Run(
         task=task,
         recipe=chosen,
@@ -124,15 +129,13 @@ def retrain(
         founder=founder(workspace, active).model,
         untouched=plan.untouched,
     )
-    candidate = Training(run, folder, workspace.cache / FEATURES, progress, after_epoch).train()
+    training = Training(run, folder, workspace.cache / FEATURES, progress, after_epoch, ray)
+    candidate, new = training.train_and_answer()
 
     def comparing(_: Message, done: float, total: float) -> None:
         progress(Message("Comparing with the active model"), done, total)
 
-    old, new = (
-        predict_examples(load_model(model, progress), judges, comparing)
-        for model in (active.model, candidate)
-    )
+    old = predict_examples(load_model(active.model, progress), judges, comparing)
     report = judge(task, plan.held_out, old, new) | {
         "compared_with": active.id,
         "parent": active.id if warm else None,
@@ -140,7 +143,7 @@ def retrain(
         "data": plan.counts,
         "device": graphics_card(),
         "work": work_of(chosen, sum(len(example.text) for example in plan.examples)),
-        "seconds": None if resumed else round(time.monotonic() - began, 1),
+        "seconds": None if resumed or ray else round(time.monotonic() - began, 1),
     }
     log(f"{report['outcome']}: {report.get('old')} before, {report.get('new')} after")
     shutil.copyfile(folder / LOG, candidate.path / LOG)

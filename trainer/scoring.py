@@ -56,12 +56,24 @@ def completed(
     return list(map(filled, examples))
 
 
-def calibrated(model: LoadedModel, held_out: Sequence[Example]) -> Manifest:
-    """Fit confidences to the share of held-out suggestions that were exactly right."""
+def raw_answers(
+    model: LoadedModel, examples: Sequence[Example], progress: Progress = silent
+) -> list[list[Label]]:
+    """`predict_examples`, with confidences that are not calibrated."""
     raw = replace(model, manifest=replace(model.manifest, calibration=(1.0, 0.0)))
+    return predict_examples(raw, examples, progress)
+
+
+def calibrated(
+    model: LoadedModel, held_out: Sequence[Example], raw: Sequence[list[Label]] = ()
+) -> Manifest:
+    """Fit confidences to the share of held-out suggestions that were exactly right.
+
+    `raw` are the model's `raw_answers`, if they are at hand.
+    """
     outcomes = [
         ([log_odds(label.confidence or 0)], label in example.labelling.labels)
-        for example, labels in zip(held_out, predict_examples(raw, held_out), strict=True)
+        for example, labels in zip(held_out, raw or raw_answers(model, held_out), strict=True)
         for label in labels
         if label.kind in example.labelling.covers
     ]

@@ -1,12 +1,17 @@
 """The suggest job: bring every passage's suggestions up to the active models."""
 
-from core.labels import Task
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from itertools import tee
+
+from core.labels import Prediction, Task
 from core.messages import Message
 from core.models.predictor import Predictor, Query
 from core.progress import Progress
-from db.jobs import Kind, open_jobs
-from db.models import active_versions
+from db.jobs import Kind, open_jobs, request_suggestions
+from db.models import ModelVersion, active_versions
 from db.suggestions import (
+    Pending,
     Suggested,
     newest_passage,
     pending_passages,
@@ -14,9 +19,19 @@ from db.suggestions import (
     store_suggestions,
 )
 from db.workspace import Workspace
+from trainer.cluster import check_cluster
+from trainer.cluster_predicting import predict_on
 
 _FIRST_CHUNK = 32  # small, so that there is soon something to review
 _LARGEST_CHUNK = 512
+
+
+def _ids(versions: Mapping[Task, ModelVersion]) -> dict[Task, int]:
+    return {task: version.id for task, version in versions.items()}
+
+
+def _queries(pending: Sequence[Pending]) -> list[Query]:
+    return [Query(one.text, one.numerals) for one in pending]
 
 
 class Suggester:
@@ -29,36 +44,73 @@ class Suggester:
         self._versions: dict[Task, int] = {}
         self._predictor = Predictor([])
 
+    def run(self, progress: Progress, ray: str | None = None) -> Message:
+        return self._run_here(progress) if ray is None else self._run_on(ray, progress)
+
     def _load_active(self, progress: Progress) -> bool:
         """Whether the active models had changed."""
         active = active_versions(self._workspace)
-        versions = {task: version.id for task, version in active.items()}
-        if versions == self._versions:
+        if _ids(active) == self._versions:
             return False
         self._predictor = Predictor.load([version.model for version in active.values()], progress)
-        self._versions = versions
+        self._versions = _ids(active)
         return True
 
-    def run(self, progress: Progress) -> Message:
-        done, size, newest = 0, _FIRST_CHUNK, -1
-        waiting: list[int] = []
+    def _run_here(self, progress: Progress) -> Message:
+        done, total, newest = 0, 0, -1
+        chunks: Iterator[list[Pending]] = iter(())
         while True:
+            others = open_jobs(self._workspace)
+            if any(job.kind == Kind.SUGGEST and "ray" in job.options for job in others):
+                request_suggestions(self._workspace)  # for whatever that job leaves undone
+                return Message("The other suggestions will be made on the Ray cluster.")
             previous, newest = newest, newest_passage(self._workspace)
             if self._load_active(progress) or newest != previous:
-                waiting, size = stale_passages(self._workspace, self._versions), _FIRST_CHUNK
-            if not waiting:
-                return Message("Suggestions are up to date ({count} passages read).", count=done)
-            if done >= self._head and any(j.kind == Kind.TRAIN for j in open_jobs(self._workspace)):
+                waiting = stale_passages(self._workspace, self._versions)
+                chunks, total = self._chunks(waiting), done + len(waiting)
+            if (pending := next(chunks, None)) is None:
+                return _up_to_date(done)
+            if done >= self._head and any(job.kind == Kind.TRAIN for job in others):
                 return Message("The other suggestions will follow the training.")
-            progress(Message("Suggesting"), done, done + len(waiting))
-            chunk, waiting = waiting[:size], waiting[size:]
-            self._suggest(chunk)
-            done, size = done + len(chunk), min(2 * size, _LARGEST_CHUNK)
+            progress(Message("Suggesting"), done, total)
+            self._store(self._versions, pending, self._predictor.predict(_queries(pending)))
+            done += len(pending)
 
-    def _suggest(self, ids: list[int]) -> None:
-        pending = pending_passages(self._workspace, ids)
-        predictions = self._predictor.predict([Query(one.text, one.numerals) for one in pending])
-        for task, version_id in self._versions.items():
+    def _run_on(self, address: str, progress: Progress) -> Message:
+        """Text that arrives meanwhile waits for the next pass, since a pass is slow to start."""
+        check_cluster(address)
+        done = total = 0
+
+        def report() -> None:
+            progress(Message("Suggesting"), done, total)
+
+        while True:
+            active = active_versions(self._workspace)
+            if not (waiting := stale_passages(self._workspace, _ids(active))):
+                return _up_to_date(done)
+            total = done + len(waiting)
+            asked, answered = tee(self._chunks(waiting))
+            models = [version.model for version in active.values()]
+            with closing(predict_on(address, models, map(_queries, asked), report)) as answers:
+                for predictions, pending in zip(answers, answered, strict=True):
+                    if _ids(active_versions(self._workspace)) != _ids(active):
+                        break
+                    self._store(_ids(active), pending, predictions)
+                    done += len(pending)
+
+    def _chunks(self, ids: Sequence[int]) -> Iterator[list[Pending]]:
+        start, size = 0, _FIRST_CHUNK
+        while start < len(ids):
+            yield pending_passages(self._workspace, ids[start : start + size])
+            start, size = start + size, min(2 * size, _LARGEST_CHUNK)
+
+    def _store(
+        self,
+        versions: Mapping[Task, int],
+        pending: Sequence[Pending],
+        predictions: Sequence[Mapping[Task, Prediction]],
+    ) -> None:
+        for task, version_id in versions.items():
             labels = {
                 passage.id: Suggested(
                     [label.shifted(passage.start) for label in prediction[task].labels],
@@ -67,3 +119,7 @@ class Suggester:
                 for passage, prediction in zip(pending, predictions, strict=True)
             }
             store_suggestions(self._workspace, task, version_id, labels)
+
+
+def _up_to_date(count: int) -> Message:
+    return Message("Suggestions are up to date ({count} passages read).", count=count)

@@ -1,8 +1,8 @@
-"""From a run to a saved, calibrated model: pre-training, each member in turn, a second round."""
+"""From a run to a saved, calibrated model: pre-training, the members, a second round."""
 
 import json
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from core.folding import text_hash
-from core.labels import Example, Labelling, Task
+from core.labels import Example, Label, Labelling, Task
 from core.messages import Message
 from core.models.batch import LoadedMember
 from core.models.manifest import EncoderSpec, Manifest, Member, ModelFolder
@@ -21,12 +21,13 @@ from core.models.predictor import LoadedModel, load_model
 from core.models.runtime import Encoder, device
 from core.progress import Progress, silent
 from core.storage import written_whole
+from trainer.cluster_training import train_on
 from trainer.features import FeatureCache
 from trainer.learners import HeadLearner
 from trainer.lessons import lessons_from
 from trainer.loop import fit
 from trainer.runs import Run, Seat, trained_texts
-from trainer.scoring import calibrated, completed, score_examples
+from trainer.scoring import calibrated, completed, raw_answers, score_examples
 
 _WATCHED = 100  # held-out passages scored after each epoch, for the curve
 
@@ -40,61 +41,71 @@ class Training:
     feature_cache: Path
     progress: Progress = silent
     on_epoch: Callable[[dict[str, float]], None] = print
+    ray: str | None = None  # the cluster on which the members train side by side; else in turn
 
     @property
-    def _model(self) -> ModelFolder:
+    def model(self) -> ModelFolder:
         return ModelFolder(self.folder / "model")
 
     def train(self) -> ModelFolder:
+        return self.train_and_answer()[0]
+
+    def train_and_answer(self) -> tuple[ModelFolder, list[list[Label]]]:
+        """The model, and its answers for the held-out passages, by which it was calibrated."""
         run, manifest = self.run, self.run.manifest
-        self._model.path.mkdir(parents=True, exist_ok=True)
+        self.model.path.mkdir(parents=True, exist_ok=True)
         encoders = [self._pretrained(spec) for spec in run.encoders]
         first, second = (
             run.first_round(encoders),
             run.seats(run.recipe.second_round * bool(encoders), encoders),
         )
         total = len(first) + len(second)
-        members = [self._member(i, total, seat, run.examples) for i, seat in enumerate(first)]
+        members = self._members(dict(enumerate(first)), total, run.examples)
         examples = list(run.examples)
         if second:
             unlabelled = [Example(t, Labelling(), run.recipe.pseudo_weight) for t in run.unlabelled]
             teacher = self._served(replace(manifest, members=tuple(members)))
             examples += completed(teacher, unlabelled, self.progress, manifest.kinds)
-            members += [
-                self._member(i, total, seat, examples) for i, seat in enumerate(second, len(first))
-            ]
+            members += self._members(dict(enumerate(second, len(first))), total, examples)
 
         if run.founder and run.untouched:
             members += self._kept(run.founder, len(members))
         manifest = replace(manifest, members=tuple(members))
         for encoder in {member.encoder for member in members if member.encoder.tuned}:
-            if not (own := self._model.path / encoder.folder_name).exists():
+            if not (own := self.model.path / encoder.folder_name).exists():
                 with written_whole(own) as draft:
                     shutil.copytree(encoder.name, draft)
         texts = trained_texts(run.parent) | {text_hash(example.text) for example in examples}
-        np.save(self._model.trained_texts, np.array(sorted(texts), dtype=np.int64))
-        if run.held_out:
-            manifest = calibrated(self._served(manifest), run.held_out)
-        return self._model.describe(manifest)
+        np.save(self.model.trained_texts, np.array(sorted(texts), dtype=np.int64))
+        if not run.held_out:
+            return self.model.describe(manifest), []
+        served = self._served(manifest)
+        answers = raw_answers(served, run.held_out, self.progress)
+        return self.model.describe(calibrated(served, run.held_out, answers)), answers
 
     def _kept(self, founder: ModelFolder, start: int) -> list[Member]:
         """The founder's members as they are, to answer for the types that nobody has touched."""
         for index, member in enumerate(founder.manifest.members):
             network = new_network(self.run.manifest, member)
             inherit(network, founder.heads(index))
-            save_network(network, self._model.heads(start + index))
+            save_network(network, self.model.heads(start + index))
         return [replace(one, keeps=tuple(self.run.untouched)) for one in founder.manifest.members]
 
     def _served(self, manifest: Manifest) -> LoadedModel:
-        return load_model(self._model.describe(manifest), self.progress)
+        return load_model(self.model.describe(manifest), self.progress)
+
+    def _receipt(self, stage: str) -> Path:
+        return self.folder / f"{stage}.json"
+
+    def _finish(self, stage: str, spec: EncoderSpec) -> None:
+        with written_whole(self._receipt(stage)) as draft:
+            draft.write_text(json.dumps(asdict(spec)))
 
     def _once(self, name: str, make: Callable[[Path], EncoderSpec]) -> EncoderSpec:
         """Run a stage, unless it has finished before. `make` gets the path for its checkpoint."""
-        receipt, checkpoint = self.folder / f"{name}.json", self.folder / f"{name}.checkpoint"
+        receipt, checkpoint = self._receipt(name), self.folder / f"{name}.checkpoint"
         if not receipt.exists():
-            spec = make(checkpoint)
-            with written_whole(receipt) as draft:
-                draft.write_text(json.dumps(asdict(spec)))
+            self._finish(name, make(checkpoint))
         checkpoint.unlink(missing_ok=True)
         return EncoderSpec(**json.loads(receipt.read_text()))
 
@@ -120,15 +131,42 @@ class Training:
 
         return self._once(f"pretrained-{spec.digest[:12]}", make) if epochs else spec
 
+    def _members(
+        self, seats: Mapping[int, Seat], total: int, examples: Sequence[Example]
+    ) -> list[Member]:
+        left = {i: seat for i, seat in seats.items() if not self._receipt(f"member-{i}").exists()}
+        if self.ray is not None and left:
+            before = max(seats) + 1 - len(left)
+            train_on(
+                self.ray,
+                self.run,
+                left,
+                examples,
+                self.model,
+                advanced=lambda done: self.progress(Message("Training"), before + done, total),
+                on_epoch=self.on_epoch,
+                on_member=lambda index, spec: self._finish(f"member-{index}", spec),
+            )
+        return [self._member(index, total, seat, examples) for index, seat in seats.items()]
+
     def _member(self, index: int, total: int, seat: Seat, examples: Sequence[Example]) -> Member:
+        def after_step(done: int, steps: int) -> None:
+            self.progress(Message("Training"), index + done / steps, total)
+
         def make(checkpoint: Path) -> EncoderSpec:
-            return self._train_member(index, total, seat, examples, checkpoint)
+            return self.train_member(index, seat, examples, checkpoint, after_step)
 
         return Member(self._once(f"member-{index}", make), seat.design)
 
-    def _train_member(
-        self, index: int, total: int, seat: Seat, examples: Sequence[Example], checkpoint: Path
+    def train_member(
+        self,
+        index: int,
+        seat: Seat,
+        examples: Sequence[Example],
+        checkpoint: Path,
+        after_step: Callable[[int, int], None],
     ) -> EncoderSpec:
+        """Save one member's heads in the model's folder, and its encoder if that is fine-tuned."""
         run = self.run
         recipe, manifest = replace(run.recipe, seed=run.recipe.seed + index), run.manifest
         kept = [one for one in examples if text_hash(one.text) // 7 % recipe.members != seat.fold]
@@ -173,13 +211,11 @@ class Training:
             lessons,
             recipe,
             checkpoint=checkpoint,
-            after_step=lambda done, steps: self.progress(
-                Message("Training"), index + done / steps, total
-            ),
+            after_step=after_step,
             after_epoch=after_epoch,
         )
-        save_network(network, self._model.heads(index))
-        return save_tuned(tuned, self._model.path) if recipe.fine_tune else seat.encoder
+        save_network(network, self.model.heads(index))
+        return save_tuned(tuned, self.model.path) if recipe.fine_tune else seat.encoder
 
 
 def _one_numeral_each(examples: Sequence[Example]) -> list[Example]:

@@ -8,8 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
-from core.documents import Document, numerals_asked
-from core.labels import Label, Labelling, Numeral, Prediction, Task
+from core.labels import Label, Numeral, Prediction, Task
 from core.models.batch import Batch, LoadedMember
 from core.models.event_decoding import decode_events
 from core.models.manifest import Manifest, ModelFolder
@@ -20,7 +19,6 @@ from core.models.tokens import Window, length_sorted_batches, windows_of
 from core.numerals.finder import find_numerals
 from core.numerals.rules import matching_rule
 from core.progress import Progress, silent
-from core.schema import Schema
 from core.spans import Span
 from core.wrapping import LIST_MARK
 
@@ -41,6 +39,9 @@ class LoadedModel:
 
 
 def cores() -> int:
+    """How many this process may fill. A Ray worker is told its share in FINSIEVE_THREADS."""
+    if (given := os.environ.get("FINSIEVE_THREADS", "")).isdecimal():
+        return max(int(given), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -106,22 +107,6 @@ class Predictor:
                 whole.labels.sort(key=lambda label: label.anchor)
                 whole.certainty *= found.certainty
         return [results[query] for query in queries]
-
-    def label(self, documents: Sequence[Document], schema: Schema) -> None:
-        """Put suggestions in the place of whatever labels the documents have."""
-        passages = [(document, one) for document in documents for one in document.passages]
-        queries = [
-            Query(
-                one.span.of(document.text),
-                numerals_asked([target.span for target in document.targets], tabular=one.tabular),
-            )
-            for document, one in passages
-        ]
-        for (_, passage), predictions in zip(passages, self.predict(queries), strict=True):
-            passage.labellings = {
-                task: Labelling(tuple(schema.offered(found.labels))).shifted(passage.span.start)
-                for task, found in predictions.items()
-            }
 
     def _numerals(self, query: Query) -> Sequence[Span]:
         if Task.NUMERALS not in self.models:

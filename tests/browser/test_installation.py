@@ -2,44 +2,23 @@
 
 import http.client
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
 
 import psutil
-import pytest
 
 from tests.support.running import ROOT, finsieve, served
+from tests.support.wheel import installed_wheel
 
 SHIPPED = ("cli", "core", "db", "pages", "trainer", ".streamlit")
 
 
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """The wheel's file names, and the command that runs it from where it is installed."""
-    folder = tmp_path_factory.mktemp("wheel")
-    unwanted = shutil.ignore_patterns(
-        ".git", ".venv", "build", "*.egg-info", "__pycache__", ".*_cache"
-    )
-    shutil.copytree(ROOT, folder / "source", ignore=unwanted)
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run(
-        [*pip, "wheel", "--no-deps", "--no-build-isolation", "./source"], cwd=folder, check=True
-    )
-    (wheel,) = folder.glob("*.whl")
-    subprocess.run([*pip, "install", "--no-deps", "--target", folder / "site", wheel], check=True)
-    files = [
-        p.relative_to(folder / "source")
-        for n in SHIPPED
-        for p in (folder / "source" / n).rglob("*")
-        if p.is_file()
-    ]
-    return folder / "site", set(zipfile.ZipFile(wheel).namelist()), files
-
-
-def test_the_wheel_holds_every_file_under_one_name(installed):
-    _, names, files = installed
+def test_the_wheel_holds_every_file_under_one_name():
+    wheel = installed_wheel()
+    names = set(zipfile.ZipFile(wheel.file).namelist())
+    paths = (path for name in SHIPPED for path in (wheel.source / name).rglob("*"))
+    files = [path.relative_to(wheel.source) for path in paths if path.is_file()]
     assert {f"finsieve/{path.as_posix()}" for path in files} - names == set()
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"finsieve"}
 
@@ -50,12 +29,9 @@ def status_of(address, **headers):
     return connection.getresponse().status
 
 
-def test_the_installed_app_keeps_to_this_machine(
-    installed, workspace, tmp_path, monkeypatch, browser
-):
-    site = installed[0]
+def test_the_installed_app_keeps_to_this_machine(workspace, tmp_path, monkeypatch, browser):
+    site, command = installed_wheel().site, installed_wheel().command
     monkeypatch.setenv("PYTHONPATH", str(site))
-    command = [sys.executable, str(site / "bin" / "finsieve")]
     (tmp_path / "a.txt").write_text("青岚科技收购白鹭精密，金额7亿元。", encoding="utf-8")
     finsieve("import", "a.txt", command=command, cwd=tmp_path)
     with served(workspace.folder, command=command) as (address, server):

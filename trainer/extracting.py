@@ -1,0 +1,67 @@
+"""Label documents that are not stored, in this process or on a Ray cluster."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain, islice, tee
+
+from core.documents import Document, numerals_asked
+from core.labels import Labelling, Prediction, Task
+from core.messages import Message
+from core.models.manifest import ModelFolder
+from core.models.predictor import Predictor, Query
+from core.progress import Progress
+from core.schema import Schema
+
+_CHUNK = 1000  # passages
+
+
+def _queries(documents: Iterable[Document]) -> Iterator[Query]:
+    for document in documents:
+        targets = [target.span for target in document.targets]
+        for one in document.passages:
+            yield Query(one.span.of(document.text), numerals_asked(targets, tabular=one.tabular))
+
+
+@contextmanager
+def labelled(
+    documents: list[Document],
+    models: Sequence[ModelFolder],
+    schema: Schema,
+    progress: Progress,
+    ray: str | None = None,
+) -> Iterator[Iterator[Document]]:
+    """The documents in order, with suggestions in the place of whatever labels they had.
+
+    The list is emptied as they go, so that labels which have been written are let go.
+    """
+    done, total = 0, sum(len(document.passages) for document in documents)
+    documents.reverse()
+    asked, answered = tee(documents.pop() for _ in range(len(documents)))
+
+    def report() -> None:
+        progress(Message("Extracting"), done, total)
+
+    def chunks() -> Iterator[list[Query]]:
+        queries = _queries(asked)
+        while chunk := list(islice(queries, _CHUNK)):
+            report()
+            yield chunk
+
+    def filled(predictions: Iterator[dict[Task, Prediction]]) -> Iterator[Document]:
+        nonlocal done
+        for document in answered:
+            for passage in document.passages:
+                passage.labellings = {
+                    task: Labelling(tuple(schema.offered(found.labels))).shifted(passage.span.start)
+                    for task, found in next(predictions).items()
+                }
+                done += 1
+            yield document
+
+    if ray is None:
+        yield filled(chain.from_iterable(map(Predictor.load(models, progress).predict, chunks())))
+    else:
+        from trainer.cluster_predicting import predict_on
+
+        with closing(predict_on(ray, models, chunks(), report)) as answers:
+            yield filled(chain.from_iterable(answers))
