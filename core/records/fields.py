@@ -13,9 +13,10 @@ from core.spans import Span
 _CURRENCY = any_of(CURRENCIES)
 _NUMBER = r"(?:不[超低][过于])?\d(?:[\d,.]*\d)?"
 DAY = r"(?:民国)?\d{2,4} ?[年/.-] ?\d\d? ?[月/.-] ?\d\d?日?|\d\d?月\d\d?日"
+_MONEY = rf"(?:不[超低][过于])?(?:{_CURRENCY})? ?\[?{_NUMBER}\]? ?{SCALE}?(?:{_CURRENCY})?"
 VALUES = {
-    "money": rf"(?:不[超低][过于])?(?:{_CURRENCY})? ?{_NUMBER} ?{SCALE}?(?:{_CURRENCY})?(?![\d%股/.]|,\d)",
-    "number": rf"{_NUMBER} ?{SCALE}?股?(?![\d%元])",
+    "money": rf"(?>{_MONEY})(?![%股/])",
+    "number": rf"(?>{_NUMBER} ?{SCALE}?股?)(?![%元])",
     "proportion": rf"{_NUMBER} ?%?",
     "own": rf"{_NUMBER} ?%?",
     "date": DAY,

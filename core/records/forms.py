@@ -16,13 +16,15 @@ from core.schema import starter_schema
 from core.spans import Span
 
 _CONFIDENCE = 0.8
-_NAME = r"(?:[^\W\d]|\([^\W\d]{1,4}\)){2,30}?"
+_PLACE = r"\([^\W\d]{1,4}\)"
+_NAME = rf"(?![及其])(?:(?![已将拟的与])[^\W\d]|{_PLACE}){{2,30}}?"
+_AFTER_A_NAME = rf"(?!{_PLACE})[(于在就向的\d]|针?对[该其于]|为本次|共同|正式|重新|分别|申请"
 _PARTS = {
-    "sub": rf"(?:^|(?<=[,。;\n]))(?:根据)?(?P<sub>{THE_FILER}|(?![由如若根经]){_NAME})",
-    "obj": rf"(?:{RELATION})?(?P<obj>{_NAME}(?:公司)?)(?=[(于在就为针对向的提签订及、]|\d|共同|正式|申请)",
-    "obj_too": rf"(?P<obj_too>{_NAME})(?=[(于在就为针签订]|共同|正式)",
-    "day": rf"(?:于(?:{DAY}|近日))?",
-    "aside": r"(?:[(于在就为针对向的提拟\d]|共同|正式|申请)?(?:(?<=[(于在就为针对向的提\d同式请])[^,。;\n]{0,48}?)?",
+    "sub": rf"(?:^|(?<=[,。;\n]))(?:根据)?(?P<sub>{THE_FILER}|(?![由如若根经]){_NAME})"
+    r"(?:[已将拟于及、(][^,。;与]{0,40}?|近日|日前)?",
+    "obj": rf"(?:{THE_FILER})?(?:{RELATION})?(?P<obj>{_NAME})(?={_AFTER_A_NAME}|提供|[签订及、])",
+    "obj_too": rf"(?P<obj_too>{_NAME})(?={_AFTER_A_NAME}|[签订])",
+    "aside": rf"(?:(?={_AFTER_A_NAME}|[及、])(?:[^,。;\n]|,(?=\d{{3}})){{1,60}}?)?",
 }
 
 
@@ -81,7 +83,9 @@ def _from_phrases(folded: str, sentence: Span, type_key: str) -> Iterator[Event]
             values = [(name.removesuffix("_too"), span) for name, span in spans.items()]
             if day := re.compile(DAY).search(words, max(found.start() - 14, 0), trigger.start):
                 values.append(("date", Span(*day.span())))
-            if money := re.compile(rf"{VALUES['money']}(?<=元)").search(words, *found.span()):
+            if money := re.compile(rf"{VALUES['money']}(?<=元)").search(
+                words, found.start(), found.end() + 20
+            ):
                 values.append(("money", Span(*money.span())))
             yield _event(type_key, trigger, values, words).shifted(sentence.start)
 
@@ -99,13 +103,14 @@ def with_stated(labels: Sequence[Label], text: str, passage: Span) -> list[Label
 
     A text of one passage, as a competition's record is, gets no event from a set phrase.
     """
+
+    def overlaps(label: Label, others: Sequence[Label]) -> bool:
+        return any(one.kind == label.kind and one.anchor.overlaps(label.anchor) for one in others)
+
     stated = [one for one in _form_events(text) if passage.contains(one.trigger)]
-    if len(passage.of(text)) < len(text.strip()):
+    kept = [*(one for one in labels if not overlaps(one, stated)), *stated]
+    if passage.end - passage.start < len(text.strip()):
         folded = folded_text(text)
-        stated += [one for key in known_types() for one in _from_phrases(folded, passage, key)]
-    kept = [
-        label
-        for label in labels
-        if not any(one.type == label.kind and one.trigger.overlaps(label.anchor) for one in stated)
-    ]
-    return sorted(dict.fromkeys([*kept, *stated]), key=lambda label: label.anchor)
+        phrased = [one for key in known_types() for one in _from_phrases(folded, passage, key)]
+        kept += [one for one in phrased if not overlaps(one, kept)]
+    return sorted(dict.fromkeys(kept), key=lambda label: label.anchor)

@@ -8,7 +8,7 @@ from core.labels import NO_CHOICES
 from core.records.figures import same_figure
 from core.records.mentions import Mention, Reader
 from core.records.stages import Cue
-from core.records.wording import DEAL
+from core.records.wording import DEAL, IN_COURT
 from core.spans import Span
 
 Group = list[Mention]
@@ -18,7 +18,7 @@ _NEAR = 6  # sentences, within which a mention that names nobody is about the la
 _SAID_BEFORE = re.compile(r"本次|此次|上述|前述|该[笔项次]|这[笔项次]")
 _ANOTHER = re.compile(r"另外|此外|另一|同时|同日|再次|再度|又|还|随后|新增")
 _RECALLED = re.compile(r"原|曾|此前|之前|前期")
-_TITLE = re.compile(r"《([^》]+)》")
+_INSTANCES = {"签署合同": re.compile(r"《([^》]+)》"), "判决": re.compile(r"([一二再]审)")}
 
 
 @dataclass
@@ -62,10 +62,11 @@ def _likeness(reader: Reader, mention: Mention, group: Group) -> _Likeness:
     return found
 
 
-def _contract(reader: Reader, mention: Mention) -> str | None:
-    end = mention.event.trigger.end
-    named = _TITLE.search(reader.folded, end, end + 60)
-    return named[1] if named and named.start() - end < 3 else None
+def _instance(reader: Reader, mention: Mention) -> str | None:
+    """A contract's title, or a verdict's 一审: what tells two between the same parties apart."""
+    pattern, start = _INSTANCES.get(mention.event.type), mention.event.trigger.start
+    found = pattern and pattern.search(reader.folded, max(start - 4, 0), start + 64)
+    return found[1] if found and found.start() <= start + 3 else None
 
 
 def _may_join(reader: Reader, mention: Mention, group: Group, like: _Likeness) -> bool:
@@ -75,12 +76,10 @@ def _may_join(reader: Reader, mention: Mention, group: Group, like: _Likeness) -
         family == DEAL and like.parties + like.figures > 1 and like.figures
     ):
         return False
-    if any(one.event.trigger == trigger for one in group):
+    differs = like.other_party or like.other_figure or like.other_date
+    if any(one.event.trigger == trigger for one in group) and (differs or mention.decided):
         return False  # 甲、乙分别…, which was labelled as two events
-    if (
-        family == "签署合同"
-        and len({_contract(reader, one) for one in (*group, mention)} - {None}) > 1
-    ):
+    if len({_instance(reader, one) for one in (*group[:_CANDIDATES], mention)} - {None}) > 1:
         return False
     if mention.version > min(one.version for one in group):
         return True
@@ -92,15 +91,19 @@ def _may_join(reader: Reader, mention: Mention, group: Group, like: _Likeness) -
             return False
     distance = min(abs(one.sentence - mention.sentence) for one in group)
     if not (like.other_figure or like.other_date):
-        return bool(
-            like.parties or like.figures or distance <= _NEAR or _SAID_BEFORE.search(before)
-        )
+        nothing_new = like.parties and like.parties == len(mention.parties)
+        near = distance <= _NEAR or _SAID_BEFORE.search(before)
+        return bool(like.parties + like.figures > 1 or nothing_new or near)
     stages = {one.cue.stage for one in group}
     if like.parties and Cue.PLANNED.stage in stages and mention.cue.stage not in stages:
         return True  # what came of a plan
     if distance == 0 or _ANOTHER.search(before):
         return like.figures > 0 and not like.other_figure
-    if like.other_date and not like.figures and mention.event.type not in ("收购", "起诉"):
+    # A deal is announced, agreed and closed on different days, but a holder sells on many.
+    lasting = mention.event.type in ("收购", *IN_COURT) or (
+        family == DEAL and mention.cue is Cue.PLANNED
+    )
+    if like.other_date and not like.figures and not lasting:
         return not like.other_figure and mention.cue.stage not in stages
     return (
         like.parties + like.figures > 1

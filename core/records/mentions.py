@@ -13,7 +13,7 @@ from core.numerals.values import Value
 from core.records.figures import same_figure, value_at
 from core.records.parties import Parties
 from core.records.stages import Cue, cue_of
-from core.records.wording import Wording, is_party, wording
+from core.records.wording import IN_COURT, Wording, is_party, wording
 from core.schema import Schema, ValueKind
 from core.spans import Span
 
@@ -23,7 +23,10 @@ _BEFORE_AND_AFTER = re.compile(
     re.DOTALL,
 )
 CORRECTING = re.compile(r"更正|勘误|有误|误植")
-_BALANCE = re.compile(r"累计|余额|总额|仍|剩余")
+# In 收购完成后… and 该判决…, the names that a model finds are seldom the event's parties.
+_IN_PASSING = re.compile(r"§(?:.{0,2}完成[前后]|起始|期限|到期)|(?:该|上述)§")
+_OF_HOLDING = re.compile(r"占[^,]{0,6}(?:所持|持有|持股)[^,]*\Z")
+_BALANCE = re.compile(r"(?:累计|仍|剩余).*§|§[余总]额")
 _SUBJECT = re.compile(
     r"(?:^|[,:;、]|根据|此前|目前|近日|\d日)(本?公司|[^\W\d]{2,6}?)(?=[拟将已于与为以向还也并因决有在]|计划|通过|近日|目前|此前|成功|收到)"
 )
@@ -38,6 +41,7 @@ class Fact:
     value: Value | None = None
     role: str = ""  # as it was labelled
     party: bool = False
+    assumed: bool = False  # to be the filer
 
 
 @dataclass(eq=False)
@@ -66,6 +70,16 @@ class Mention:
     def figures(self) -> dict[str, list[Value]]:
         found = {slot: [f.value for f in own if f.value] for slot, own in self.facts.items()}
         return {slot: values for slot, values in found.items() if values}
+
+
+def _one_side_each(facts: dict[str, list[Fact]]) -> None:
+    """A model may put one name on both sides. It leaves the side that has another."""
+    for sides in (("obj", "sub"), ("target", "seller"), ("buyer", "target")):
+        side, other = sorted(sides, key=lambda slot: -len(facts.get(slot, ())))
+        taken = {one.name for one in facts.get(other, ())} - {None}
+        kept = [one for one in facts.get(side, ()) if one.name not in taken]
+        if kept or "buyer" not in sides:  # a company does buy its own shares
+            facts[side] = kept
 
 
 class Reader:
@@ -108,33 +122,40 @@ class Reader:
 
     def mentions(self) -> Iterator[Mention]:
         for index, passage in enumerate(self.document.passages):
-            for event in passage.labelling(Task.EVENTS).events:
-                stage = event.choices.stage
-                cue = Cue(stage) if stage else cue_of(self.text, passage.span, event)
-                mention = Mention(event, index, cue, version=self.version(event.trigger, index))
-                usual = mention.wording.words.search(event.trigger.of(self.folded))
-                if mention.decided or usual or (event.confidence or 0) >= _SURE:
-                    self._read_arguments(mention)
-                    self._read_filer(mention, passage.span)
-                    yield mention
+            events = passage.labelling(Task.EVENTS).events
+            usual = [e for e in events if wording(e.type).words.search(e.trigger.of(self.folded))]
+            for event in events:
+                # A verdict is suggested as a lawsuit too, on the same trigger.
+                sure = (event.confidence or 0) >= _SURE and all(
+                    e.trigger != event.trigger for e in usual
+                )
+                if event.status is not Status.SUGGESTED or event in usual or sure:
+                    yield self._mention(event, index, passage.span)
 
-    def _read_arguments(self, mention: Mention) -> None:
-        event = mention.event
+    def _mention(self, event: Event, index: int, sentence: Span) -> Mention:
+        stage, trigger = event.choices.stage, event.trigger
+        cue = Cue(stage) if stage else cue_of(self.text, sentence, event)
+        mention = Mention(event, index, cue, version=self.version(trigger, index))
+        around = f"{self.folded[max(trigger.start - 6, 0) : trigger.start]}§{self.folded[trigger.end : trigger.end + 4]}"
+        mention.balance = event.type in ("质押", "担保") and bool(_BALANCE.search(around))
         roles = self.schema.by_key[event.type].by_key
+        passing = not mention.decided and _IN_PASSING.search(around)
         for argument in event.arguments:
-            role = roles[argument.role]
-            fact = self.fact(argument.span, role.holds, party=is_party(role), role=role.key)
-            own = mention.facts.setdefault(mention.wording.slot(role.key), [])
-            if not any(self.alike(fact, one) for one in own):
+            role, span = roles[argument.role], argument.span
+            fact = self.fact(span, role.holds, party=is_party(role), role=role.key)
+            slot = mention.wording.slot(role.key)
+            if slot == "proportion" and _OF_HOLDING.search(
+                self.folded, max(span.start - 16, 0), span.start
+            ):
+                slot = "own"
+            own = mention.facts.setdefault(slot, [])
+            if not (passing and fact.party) and not any(self.alike(fact, one) for one in own):
                 own.append(fact)
-        if not mention.decided:  # a model may put one name on both sides
-            for side, other in (("obj", "sub"), ("target", "seller")):
-                taken = {one.name for one in mention.facts.get(other, ())} - {None}
-                mention.facts[side] = [
-                    f for f in mention.facts.get(side, ()) if f.name not in taken
-                ]
-        near = self.folded[max(event.trigger.start - 6, 0) : event.trigger.end + 2]
-        mention.balance = event.type in ("质押", "担保") and bool(_BALANCE.search(near))
+        if not mention.decided:
+            _one_side_each(mention.facts)
+        if not passing:
+            self._read_filer(mention, sentence)
+        return mention
 
     def _read_filer(self, mention: Mention, sentence: Span) -> None:
         """The models were taught to mark names, and so pass over 公司 and 买方."""
@@ -142,10 +163,13 @@ class Reader:
         before = folded[sentence.start : trigger.start] + "与"
         subjects = [Span(*one.span(1)).shifted(sentence.start) for one in _SUBJECT.finditer(before)]
         found = {
-            own.actor: [one for one in reversed(subjects) if self.parties.stands_for_name(one)],
+            own.actor_of(trigger.of(folded)): [
+                one for one in reversed(subjects) if self.parties.stands_for_name(one)
+            ],
             own.issuer: [Span(*one.span(1)) for one in _OWN_SHARES.finditer(folded, *sentence)],
         }
-        if own.family in ("起诉", "判决"):
+        if own.family in IN_COURT:
+            found["sub"] = found[None] if own.family == "起诉" else []
             found["obj"] = [Span(*one.span()) for one in _FILER_WORD.finditer(folded, *sentence)]
         for slot, spans in found.items():
             spans = [one for one in spans if self.parties.stands_for_name(one)]

@@ -59,5 +59,9 @@ def name_key(name: str) -> str:
 
 def same_name(one: str, other: str) -> bool:
     """白鹭精密 is 苏州白鹭精密制造有限公司, but not its subsidiary 白鹭精密(香港)."""
-    short, long = sorted((name_key(one), name_key(other)), key=len)
+    (short, _), (long, whole) = sorted(
+        ((name_key(n), n) for n in (one, other)), key=lambda n: len(n[0])
+    )
+    if short.endswith("股份") and "股份" in whole:  # a listed company, by its short name
+        return short[:-2] in long
     return short == long or (len(short) > 2 and short in long and ("(" in short or "(" not in long))

@@ -10,13 +10,15 @@ from core.records.grouping import Group
 from core.records.mentions import CORRECTING, Fact, Reader
 from core.records.names import name_key
 from core.records.stages import DENIAL, SUPPOSING
-from core.records.wording import DEAL, FIGURES
+from core.records.wording import DEAL, FIGURES, IN_COURT
 from core.schema import ValueKind
 from core.spans import Span
 
 _REACH = 4  # sentences after a mention
 _FAR_REACH = 40  # for a sentence that points back, with 本次 or 上述
-_POINTS_BACK = re.compile(r"本次|此次|上述|前述")
+_POINTS_BACK = re.compile(
+    r"(?:本次|此次|上述|前述)(?:股[权份])?(?:交易|收购|转让|减持|质押|担保|投资|合同|传闻)"
+)
 _UNREAL = re.compile(rf"{SUPPOSING}|可能|风险|之日|有权|不得|不会")
 _NOT_YET = re.compile(r"[将拟待未需须]|预计")
 _PER_SHARE = re.compile(r"每股|单价|累计")
@@ -58,7 +60,7 @@ def _stages(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
     words, own = reader.words(index), group[0].wording
     if _UNREAL.search(words):
         return
-    if DENIAL.search(words) and own.family not in ("起诉", "判决"):
+    if DENIAL.search(words) and own.family not in IN_COURT:
         yield Addition(index, stage=Stage.DENIED)
     for stage, pattern in own.later.items():
         if found := pattern.search(words):

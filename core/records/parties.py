@@ -24,15 +24,16 @@ _HEAD = 400  # characters in which a document says whose it is
 _SHORT = r"(?:s?\*?st)?[^\W\d]{2,8}?(?:-ky)?"
 _TICKER = r"\([\w:,. ]*\d{4,6}[\w.]*\)"
 _DAY = r"(?:\d{4}年)?(?:\d+月)?(?:\d+|[今昨近])日|日前"
+_LISTED_AS = re.compile(r"(?:证券|股票|公司)简称\s*:\s*([\w*]{2,10})")
 _SAYS_WHOSE = [
-    re.compile(pattern, re.MULTILINE)
+    re.compile(pattern)
     for pattern in (
-        rf"^\s*([\w()]{{2,30}}?(?:{LEGAL_FORM}))\s*(?:$|关于|第.+届|\d{{4}}年)",
-        r"(?:证券|股票|公司)简称\s*:\s*([\w*]{2,10})",
+        rf"(?m)^\s*([\w()]{{2,30}}?(?:{LEGAL_FORM}))\s*(?:$|关于|第.+届|\d{{4}}年)",
+        _LISTED_AS,
         rf"\A\s*(?!更正|原告|被告|公告|快讯|标题)({_SHORT})(?:{_TICKER})?(?::[^\n]{{6}}|关于)",
-        rf"(?:^|[,。】])(?!根据|截至|据)({_SHORT})(?:{_TICKER})?(?:{_DAY})?(?:[晚早午]间?|盘后)?"
+        rf"(?:^|[,。】\n])(?!根据|截至|据)({_SHORT})(?:{_TICKER})?(?:{_DAY})?(?:[晚早午]间?|盘后)?"
         r"(?:发布|披露|发)?(?:澄清)?(?:公告|宣布)",
-        rf"(?:^|[,。】])({_SHORT}){_TICKER}",
+        rf"(?:^|[,。】\n])({_SHORT}){_TICKER}",
     )
 ]
 _ON_BEHALF = re.compile(
@@ -43,7 +44,7 @@ _FILER = re.compile(THE_FILER)
 _RELATED = re.compile(rf"(?:{THE_FILER}|其)?{RELATION}(?:之一)?")
 _UNNAMED = re.compile(
     rf"(?:该|上述|标的|目标|部分|多名|一家|两家|其他)+(?:公司|企业|资产|股权|股东)?|其|双方|对方|交易对方"
-    rf"|[买卖甲乙]方|[原被]告|投资[者人]|银行|法院|集团|{_RELATED.pattern}"
+    rf"|[买卖甲乙]方|[原被]告|投资[者人]|.*关联[人方]|银行|法院|集团|{_RELATED.pattern}"
 )
 _NOT_THE_FILER = re.compile(r"(?:[子孙母分该]|标的|目标|附属|有限|责任|项目|合资)\Z")
 
@@ -146,9 +147,12 @@ class Parties:
 
     @cached_property
     def _filer_keys(self) -> set[str]:
-        return {name_key(one) for one in (self.filer, self._named_filer) if one}
+        """The filer's names: in the column, in full, and on the exchange."""
+        listed = _LISTED_AS.search(self._folded, 0, _HEAD)
+        defined = (full for short, full in self._defined.items() if _FILER.fullmatch(short))
+        full = next(defined, None) if self.speaker == self.filer else None
+        names = (self.filer, full, listed and listed[1], listed and f"{listed[1]}股份")
+        return {name_key(one) for one in names if one}
 
     def same(self, one: str, other: str) -> bool:
-        defined_alike = any(_FILER.fullmatch(short) for short in self._defined)
-        both_filer = defined_alike and {name_key(one), name_key(other)} <= self._filer_keys
-        return both_filer or same_name(one, other)
+        return same_name(one, other) or {name_key(one), name_key(other)} <= self._filer_keys

@@ -19,7 +19,9 @@ from core.records.wording import role_for, wording
 from core.schema import EventType, Schema
 
 _CORRECTION = re.compile(r"更正|勘误")
-_SURE = 0.5
+_SHORT = 60  # passages. A longer filing has more boilerplate, and names both sides of its events
+_SURE, _DOUBTFUL = 0.5, 0.2
+_IN_THE_FILER = ("减持", "增持", "认购", "获配")  # the shares are its own, and another acts
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,10 @@ def _offers(
                 offers.setdefault(slot, []).append(_Offer((*standing, sure), facts, current))
     for addition in added:
         if fact := addition.fact:
-            standing = (addition.version, bool(fact.name or fact.value), False, True, False)
-            offers.setdefault(addition.slot, []).append(_Offer((*standing, 0), [fact], True))
+            standing = (addition.version, bool(fact.name or fact.value), False, True, True)
+            offers.setdefault(addition.slot, []).append(_Offer((*standing, _SURE), [fact], True))
+    if "proportion" not in offers and kind != "减持" and "own" in offers:
+        offers["proportion"] = offers["own"]
     return offers
 
 
@@ -115,6 +119,18 @@ def _by_role(
             yield role.key, fact
 
 
+def _unsaid(
+    reader: Reader, group: Group, kind: str, chosen: dict[str, list[Fact]]
+) -> dict[str, list[Fact]]:
+    """An announcement leaves its own company unsaid."""
+    parties, trigger = reader.parties, group[0].event.trigger
+    word = trigger.of(reader.folded)
+    slot = "target" if word in _IN_THE_FILER else wording(kind).actor_of(word)
+    filer = Fact(parties.filer_word(trigger), parties.speaker, party=True, assumed=True)
+    named = any(reader.alike(filer, one) for own in chosen.values() for one in own)
+    return {slot: [filer]} if slot and parties.filer and not (chosen.get(slot) or named) else {}
+
+
 def _record(reader: Reader, group: Group, added: Sequence[Addition]) -> Record:
     kind, stage = _type(reader, group), _stage(group, added)
     event_type, parties = reader.schema.by_key[kind], reader.parties
@@ -129,27 +145,7 @@ def _record(reader: Reader, group: Group, added: Sequence[Addition]) -> Record:
             if differs and slot != "date" and (role := role_for(event_type, slot, person=False)):
                 seen.append(fact)
                 conflicts.setdefault(role.key, []).append(fact)
-    # An announcement leaves its own company unsaid.
-    filer, named = (
-        Fact(None, parties.speaker, party=True),
-        [f for own in chosen.values() for f in own],
-    )
-    unsaid = [
-        slot
-        for slot in (wording(kind).actor, wording(kind).issuer)
-        if slot and not chosen.get(slot)
-    ]
-    if kind == "投资" and chosen.get("buyer") and not chosen.get("target"):
-        unsaid = ["target"]
-    if (
-        unsaid
-        and parties.filer
-        and kind != "起诉"
-        and not any(reader.alike(filer, one) for one in named)
-    ):
-        chosen[unsaid[0]] = [
-            Fact(parties.filer_word(group[0].event.trigger), filer.name, party=True)
-        ]
+    chosen |= _unsaid(reader, group, kind, chosen)
     roles: dict[str, list[Fact]] = {role.key: [] for role in event_type.roles}
     for slot, facts in chosen.items():
         for key, fact in _by_role(reader, event_type, slot, facts):
@@ -178,16 +174,19 @@ def _record(reader: Reader, group: Group, added: Sequence[Addition]) -> Record:
     )
 
 
-def _is_substantial(record: Record, group: Group) -> bool:
+def _is_substantial(record: Record, group: Group, *, short: bool) -> bool:
     """A suggestion needs more than a trigger to be a row: form labels and boilerplate have that."""
     if record.status is not Status.SUGGESTED:
         return True
-    facts = [own[0] for key, own in record.roles.items() if key != "date"]
-    named = len({fact.name for fact in facts if fact.name and fact.role})
-    implied = any(fact.name and not fact.role for fact in facts)
-    figures = any(fact.value for fact in facts)
-    telling = any(one.cue is not Cue.SILENT for one in group) or (record.confidence or 0) >= _SURE
-    return named + implied + figures > 1 or bool(named and telling)
+    facts = [own[0] for key, own in record.roles.items() if key != "date" and not own[0].assumed]
+    named, figures = len({one.name for one in facts if one.name}), any(one.value for one in facts)
+    sure = record.confidence or 0
+    if sure < _DOUBTFUL:
+        return named > 0 and named + sum(bool(one.value) for one in facts) > 2
+    if sure >= _SURE and figures:
+        return True
+    telling = any(one.cue is not Cue.SILENT for one in group) or sure >= _SURE
+    return named + figures > 1 or bool(named and telling and (short or record.stage is Stage.ENDED))
 
 
 def records_of(document: Document, schema: Schema, currency: str | None = None) -> list[Record]:
@@ -198,4 +197,5 @@ def records_of(document: Document, schema: Schema, currency: str | None = None) 
     groups = grouped(reader, list(reader.mentions()))
     added = additions(reader, groups)
     records = ((_record(reader, group, added[id(group)]), group) for group in groups)
-    return [record for record, group in records if _is_substantial(record, group)]
+    short = len(document.passages) <= _SHORT
+    return [record for record, group in records if _is_substantial(record, group, short=short)]

@@ -5,7 +5,7 @@ from enum import Enum
 
 from core.labels import Event, Stage
 from core.numerals.reading import folded_text
-from core.records.wording import DEAL, wording
+from core.records.wording import DEAL, IN_COURT, wording
 from core.spans import Span
 
 
@@ -24,7 +24,9 @@ class Cue(Enum):
         return {Cue.SILENT: Stage.DONE, Cue.VOID: Stage.DENIED}.get(self) or Stage(self.value)
 
 
-SUPPOSING = r"如果|假[如设]|倘若?|若(?!干)|一旦|是否|能否|(?:^|[,;(])如(?![下期今上])"
+SUPPOSING = (
+    r"如果|假[如设]|倘若?|若(?!干)|一旦|是否|能否|(?:^|[,;(])如(?=[未不能因有无公本上](?![所述]))"
+)
 DENIAL = re.compile(
     r"不属实|不实(?![施行际])|否认|辟谣|谣[言传]|子虚乌有|误[传读]|与事实不符|并无此事"
 )
@@ -39,21 +41,25 @@ _NO_PLAN = re.compile(
     r"(?:没有|[暂并尚]?无|未有|不存在).{0,12}§.{0,16}(?:计划|打算|意[向愿图])|(?:无意|并未|从未|未曾|未能).{0,8}§"
 )
 _RULED_OUT = re.compile(
-    r"(?:(?:没有|并无|未(?:涉及|触[及发]|发生|设[定置]))[^§]{0,30}|(?:豁免|免于|禁止|限制|无需).{0,12}"
+    r"(?:(?:没有|并无|未(?:涉及|触[及发]|发生|设[定置]))[^§]{0,30}|(?:豁免|免于|禁止|限制(?!性)|无需).{0,12}"
     r"|(?<!尚)未(?:被|实施|进行|通过.{2,10})?|无(?:逾期|违规|对外)*|面临.{0,6}|具备.{0,2}|放弃优先)§"
-    r"|§(?:者|收益|权人|管理|机[会构]|价值|义务|情形|条件|理财|咨询|(?:转换)?公司债|.{0,6}风险)"
+    r"|§(?:者|收益|权人|管理|机[会构]|价值|义务|情形|条件|理财|咨询|(?:转换)?公司债|.{0,16}风险(?!提示))"
 )
-_SUPPOSED = re.compile(rf"(?:{SUPPOSING}|风险提示|经营范围)[^;]*§")
+_SUPPOSED = re.compile(rf"(?:{SUPPOSING})[^,;\t]*§|(?:风险提示:|经营范围).*§|[,;]则[^,]*§")
 _ENDS = r"终止|解除(?!限售|锁定|冻结)|取消|放弃|撤[回销]|中止|停止|不再"
 _ENDED = re.compile(
-    rf"(?<!不可)(?<!至)(?<!至办理)(?:{_ENDS})(?:(?![再又并后]|重新|继续|[及和]§).){{0,30}}§"
+    rf"(?<!不可)(?<!至)(?<!至办理)(?:{_ENDS})(?:(?![再又并后就]|重新|继续|[及和]§).){{0,30}}§"
     r"|§(?:.{0,8}(?:已经?|被|提前|宣告|最终)|计划|事项|协议|合同|登记|责任|案)?(?:终止|解除|告吹|失败|流产|取消|撤回)(?!日)"
     r"|§(?:计划)?(?:期[限间]|时间)已?届满"
 )
-_RELEASED = re.compile(r"§[^至]*的[^至]*(?:解除|解押|解质|(?<!延期)(?<!回)购回)")
+_ENDINGS = {
+    "质押": re.compile(rf"{_ENDED.pattern}|§[^至]*的[^至]*(?:解除|解押|解质|(?<!延期)(?<!回)购回)"),
+    "起诉": re.compile(r"撤回.{0,10}§|§.{0,8}撤[回诉]"),  # what a suit asks to have ended is not
+    "判决": re.compile(r"§.{0,4}被撤销"),
+}
 _PLANNED = (
-    r"(?<![模虚])拟|计划|预计|将(?:[于以在会向为对与从按]|通过|继续|提起|出资|斥资|§)|有意|筹划|意向|考虑|欲|准备|打算"
-    r"|寻求|同意|有望|尚未|暂未|预§|传闻|据传|审议|提议|洽[谈购]|商讨|用于"
+    r"(?<![模虚])拟|计划|预计|将(?:[于以在会向为对与从按]|根据|通过|继续|提起|出资|斥资|§)|有意|筹划|意向|考虑|欲|准备|打算"
+    r"|寻求|同意|有望|尚未|暂未|预§|传闻|据传|审议|提议|洽[谈购]|商讨|将.{0,4}用于|决[议定]"
 )
 _STILL_TO_COME = re.compile(
     r"§(?:计划|意向|预案|草案|方案|候选|.{0,4}(?:完成|实施)后|.{0,12}(?:议案|尚[需须]|须待))"
@@ -74,15 +80,13 @@ def cue_of(text: str, sentence: Span, event: Event) -> Cue:
     if found := re.match(rf"{_ENDS}|解(?=[押质])|撤(?=诉)|拟|预", trigger):
         before += {"解": "解除", "撤": "撤回"}.get(found[0], found[0])
     clause = f"{_CLAUSE_END.split(before)[-1]}§{_CLAUSE_END.split(after)[0]}"
-    if DENIAL.search(before + after) and family not in ("起诉", "判决"):
+    if DENIAL.search(before + after) and family not in IN_COURT:
         return Cue.DENIED
     if _NO_PLAN.search(clause) or (family == "中标" and "未§" in clause):
         return Cue.DENIED
     if _PROMISE.search(clause) or _RULED_OUT.search(clause) or _SUPPOSED.search(before + "§"):
         return Cue.VOID
-    if family != "判决" and (
-        _ENDED.search(clause) or (family == "质押" and _RELEASED.search(clause))
-    ):
+    if _ENDINGS.get(family, _ENDED).search(clause):
         return Cue.ENDED
     last = _LAST_CUE.match(clause)
     if _FINISHED.search(clause) and not (last and last["planned"] and "§了" not in clause):
@@ -95,7 +99,7 @@ def cue_of(text: str, sentence: Span, event: Event) -> Cue:
         return Cue.PLANNED
     if family == DEAL and _AGREED.search(before) and "已" not in clause:
         return Cue.PLANNED
-    return Cue.DONE if last else Cue.SILENT
+    return Cue.DONE if last or family in IN_COURT else Cue.SILENT
 
 
 def stage_of(text: str, sentence: Span, event: Event) -> Stage:

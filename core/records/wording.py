@@ -15,6 +15,7 @@ from core.labels import Stage
 from core.schema import EventType, Role, ValueKind
 
 DEAL = "deal"
+IN_COURT = ("起诉", "判决")
 FIGURES = {
     "money": ValueKind.MONEY,
     "number": ValueKind.SHARES,
@@ -23,6 +24,7 @@ FIGURES = {
     "date": ValueKind.DATE,
 }
 _SLOTS = {"amount": "money", "share-org": "proportion"}
+_BUYING = re.compile(r"[收购回认]购|购买|买入|受让|增持|取得|举牌")
 _NOT_PARTIES = {"way", "title", "collateral", "institution"}
 
 
@@ -44,6 +46,9 @@ class Wording:
     later: dict[Stage, re.Pattern[str]]
     forms: list[Form]
     sentences: list[str]
+
+    def actor_of(self, trigger: str) -> str | None:
+        return "buyer" if self.family == DEAL and _BUYING.search(trigger) else self.actor
 
     def slot(self, role: str) -> str:
         plain = _SLOTS.get(role) or role.removesuffix("-org").removesuffix("-per")
