@@ -7,19 +7,32 @@ from typing import Annotated
 import typer
 
 from cli.options import WorkspaceOption, opened
+from cli.terminal import say
+from core.storage import default_workspace
 
 _APP = Path(__file__).parent.parent / "app.py"
+_TEAM_PORT = 8501  # the provider and the proxy know one port, so no other may be tried
 
 
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Any but loopback needs sign-in.")
+    ] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(help="Default: the first free one from 8501.")] = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Open the app, and run its trainer."""
     from streamlit.web.cli import main as streamlit
 
+    from core.team import team_to_serve
+
+    team = team_to_serve(default_workspace(), host)
     opened()  # so that a workspace that cannot be opened is reported in one line
+    options = [f"--server.address={host}", f"--browser.serverAddress={host}"]
+    if team:
+        say(f"Sign-in is on. The team opens FinSieve at {team.auth.origin}")
+        options += ["--server.headless=true", "--logger.hideWelcomeMessage=true"]
+        port = port or _TEAM_PORT
     ports = [f"--server.port={port}"] if port else []
-    sys.argv = ["streamlit", "run", str(_APP), f"--server.address={host}", *ports]
+    sys.argv = ["streamlit", "run", str(_APP), *options, *ports]
     streamlit()

@@ -4,12 +4,14 @@ import streamlit as st
 
 from core.schema import EventType, Role, ValueKind
 from db import schema_edits
+from db.acting import acting
 from db.event_types import load_schema
 from pages.parts.alerts import faults_shown
 from pages.parts.language import literal, say, type_label
 from pages.parts.session import current_workspace
 
 workspace = current_workspace()
+locked = not acting().lead
 HOLDS = {
     ValueKind.TEXT: say("A name or other text"),
     ValueKind.MONEY: say("An amount of money"),
@@ -59,7 +61,9 @@ def shown(text: str, *, retired: bool) -> str:
 
 
 def retire_button(entry: EventType | Role, key: str) -> bool:
-    return st.button(say("Bring back") if entry.retired else say("Retire"), key=key)
+    return st.button(
+        say("Bring back") if entry.retired else say("Retire"), key=key, disabled=locked
+    )
 
 
 def role_row(event_type: EventType, role: Role) -> None:
@@ -69,7 +73,7 @@ def role_row(event_type: EventType, role: Role) -> None:
     labels.text(" · ".join(dict.fromkeys((role.chinese, role.english))))
     holds.caption(HOLDS[role.holds])
     with buttons, st.container(horizontal=True, horizontal_alignment="right"):
-        if st.button(say("Edit role"), key=f"edit-{key}"):
+        if st.button(say("Edit role"), key=f"edit-{key}", disabled=locked):
             st.dialog(say("Edit role"))(role_form)(event_type, role)
         if retire_button(role, f"retire-role-{key}"):
             schema_edits.retire_role(workspace, event_type.key, role.key, retired=not role.retired)
@@ -78,7 +82,11 @@ def role_row(event_type: EventType, role: Role) -> None:
 
 st.title(say("Schema"))
 st.caption(
-    say("Renaming or retiring loses no label. What is retired is no longer suggested or reviewed.")
+    say("Only a lead can change the schema.")
+    if locked
+    else say(
+        "Renaming or retiring loses no label. What is retired is no longer suggested or reviewed."
+    )
 )
 schema = load_schema(workspace)
 types, detail = st.columns([1, 3], gap="large")
@@ -88,7 +96,7 @@ with types:
     last = st.session_state.get("schema-saved")
     place = list(names).index(last) if last in names else 0
     picked = st.radio(say("Event types"), list(names), place, names.__getitem__)
-    if st.button(say("Add an event type"), icon=":material/add:"):
+    if st.button(say("Add an event type"), icon=":material/add:", disabled=locked):
         st.dialog(say("Add an event type"))(type_form)(None)
 chosen = schema.by_key[picked]
 if picked != last:
@@ -98,7 +106,7 @@ if picked != last:
 with detail, st.container(border=True):
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(names[chosen.key], anchor=False)
-        if st.button(say("Rename type")):
+        if st.button(say("Rename type"), disabled=locked):
             st.dialog(say("Rename type"))(type_form)(chosen)
         retiring = retire_button(chosen, "retire-type")
     if retiring:
@@ -109,5 +117,5 @@ with detail, st.container(border=True):
         role_row(chosen, own)
     if not chosen.roles:
         st.info(say("Add its roles, then label examples: in Review, filter by this type."))
-    if st.button(say("Add a role"), icon=":material/add:"):
+    if st.button(say("Add a role"), icon=":material/add:", disabled=locked):
         st.dialog(say("Add a role"))(role_form)(chosen, None)

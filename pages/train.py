@@ -6,6 +6,7 @@ import streamlit as st
 from core.labels import Task
 from core.scores import HEADLINES
 from db import jobs
+from db.acting import acting
 from db.decisions import Action
 from db.jobs import Job, State
 from db.models import list_versions
@@ -85,6 +86,7 @@ def options(default: str) -> str:
             step=50,
             value=load_settings(workspace).retrain_after,
             key="retrain_after",
+            disabled=not acting().lead,
             on_change=lambda: change_settings(
                 workspace, retrain_after=st.session_state.retrain_after
             ),

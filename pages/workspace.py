@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from db.acting import acting
 from db.settings import CURRENCIES, load_settings, set_currency
 from pages.parts.backups import backups_section
 from pages.parts.confirmation import show_outcome
@@ -11,11 +12,16 @@ from pages.parts.stored_imports import imports_section
 
 workspace = current_workspace()
 st.title(say("Workspace"))
-st.caption(literal(say("Everything is kept in {folder}", folder=workspace.folder)))
+lead = acting().lead
+if lead:
+    st.caption(literal(say("Everything is kept in {folder}", folder=workspace.folder)))
+else:
+    st.caption(say("Only a lead can delete imports, make or restore backups, and change settings."))
 show_outcome()
 
 imports_section(workspace)
-backups_section(workspace)
+if lead:
+    backups_section(workspace)
 
 st.subheader(say("Currency"))
 current, unset = load_settings(workspace).currency or "", say("Decide from each text")
@@ -28,5 +34,6 @@ st.selectbox(
     key="currency",
     on_change=lambda: set_currency(workspace, st.session_state.currency or None),
     help=say("A currency that the text names with the amount always wins."),
+    disabled=not lead,
     width=320,
 )

@@ -12,6 +12,7 @@ from core.formats.edited_rows import edited_rows
 from core.formats.folders import Found
 from core.formats.preview import Preview, columns_found, preview
 from core.formats.source import ENCODINGS, Reading, Source
+from db.acting import acting
 from db.event_types import load_schema
 from pages.parts.alerts import faults_shown
 from pages.parts.language import say
@@ -61,7 +62,9 @@ def choose_and_preview(files: list[Found], upload: object) -> Choices:
             [one.name for one in schema.active_types],
             placeholder=say("Those that occur in each file"),
         )
-        extend = st.checkbox(say("Add event types and roles that are new"))
+        extend = st.checkbox(
+            say("Add event types and roles that are new"), disabled=not acting().lead
+        )
         choices.shared |= {"covers": tuple(covers), "extend_schema": extend}
     with shown, faults_shown():
         key = (upload, at, encoding)

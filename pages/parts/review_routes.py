@@ -15,8 +15,10 @@ from starlette.staticfiles import StaticFiles
 from core.labels import Task
 from core.messages import FinSieveError, Message
 from db import jobs, queues
+from db.acting import acting
 from db.filters import Filter
 from db.history import history
+from db.holds import hand_out
 from db.review import StaleDecisionError
 from db.sent_decisions import RowId, SentDecision, SentNumeral, SentRevert, apply_sent
 from db.settings import load_settings
@@ -38,11 +40,13 @@ Json = dict[str, Any]
 
 class Asked(BaseModel):
     language: str = "en"
+    reviewer: str | None = None  # who opened the tab
 
 
 class AskedQueue(Asked):
     filter: Json
     queue: queues.Queue
+    tab: Annotated[str, Field(pattern=r"^[0-9a-z-]{0,64}$")] = ""
     exclude: Annotated[list[RowId], Field(max_length=10_000)] = []
 
     def chosen(self) -> Filter:
@@ -74,8 +78,8 @@ def _next(asked: AskedQueue) -> Json:
     workspace = current_workspace()
     # Asked first: a job that ends between the two questions must not pass for an empty queue.
     suggesting = any(job.kind == jobs.Kind.SUGGEST for job in jobs.open_jobs(workspace))
-    states = queues.next_passages(
-        workspace, asked.chosen(), asked.queue, limit=_AHEAD, exclude=asked.exclude
+    states = hand_out(
+        workspace, asked.chosen(), asked.queue, tab=asked.tab, limit=_AHEAD, busy=asked.exclude
     )
     return {"passages": _views(states), "suggesting": suggesting}
 
@@ -132,6 +136,8 @@ def _route(name: str, question: type[Question], answer: Callable[[Question], Jso
             asked = question.model_validate_json(await request.body())
         except ValidationError:
             return JSONResponse({"fault": str(_MALFORMED)}, 400)
+        if asked.reviewer != acting().email:  # someone else has since signed in to that browser
+            return Response(status_code=401)
         try:
             return JSONResponse(await run_in_threadpool(answer, asked))
         except FinSieveError as error:

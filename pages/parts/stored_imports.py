@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.messages import Message
+from db.acting import acting
 from db.deleting import StoredImport, delete_import, list_imports
 from db.workspace import Workspace
 from pages.parts.confirmation import confirm
@@ -33,6 +34,8 @@ def imports_section(workspace: Workspace) -> None:
         for one in stored
     ]
     st.dataframe(rows, hide_index=True)
+    if not acting().lead:
+        return
     by_id = {one.id: one for one in stored}
     names = {
         key: f"{one.name} · {one.created_at.astimezone():%Y-%m-%d %H:%M:%S} · #{key}"

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.scores import HEADLINES
 from db import model_files, models
+from db.acting import acting
 from db.models import LOG, ModelVersion
 from pages.parts.alerts import faults_shown
 from pages.parts.comparison import comparison
@@ -17,7 +18,8 @@ _LISTED = 20
 
 def activate_button(version: ModelVersion, *, key: str) -> None:
     label = say("Activate model {id}", id=version.id)
-    if not (version.active or version.pruned) and st.button(label, key=f"activate-{key}"):
+    offered = acting().lead and not (version.active or version.pruned)
+    if offered and st.button(label, key=f"activate-{key}"):
         with faults_shown():
             models.activate(current_workspace(), version.id)
             st.rerun()
@@ -34,6 +36,8 @@ def _details(version: ModelVersion) -> None:
         st.code(log.read_text(encoding="utf-8"), language=None, height=200)
     if (card := version.model.path / "README.md").exists() and version.recipe == models.STARTER:
         st.markdown(card.read_text(encoding="utf-8"))
+    if not acting().lead:
+        return
     folder = st.text_input(say("Export to a new folder on the machine that runs FinSieve"))
     if st.button(say("Export model"), disabled=not folder):
         with faults_shown():
@@ -71,4 +75,5 @@ def version_history(versions: list[ModelVersion]) -> None:
             activate_button(version, key=str(version.id))
             if st.button(say("Details"), key=f"details-{version.id}"):
                 _details(version)
-    _upkeep()
+    if acting().lead:
+        _upkeep()
