@@ -1,13 +1,17 @@
 PYTHON ?= python3
 VENV ?= .venv
 
-.PHONY: run test lint
+.PHONY: run test test-postgres lint
 
 run: $(VENV)/.installed
 	$(VENV)/bin/finsieve
 
 test: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m pytest
+
+# The database tests again, on the server that FINSIEVE_TEST_POSTGRES names.
+test-postgres: $(VENV)/.installed-dev
+	$(VENV)/bin/python -m pytest --postgres tests/db
 
 lint: $(VENV)/.installed-dev
 	$(VENV)/bin/ruff check .

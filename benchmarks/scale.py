@@ -7,11 +7,13 @@ numerals a sentence, so no figure includes a model's time but that to the first 
 import argparse
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from sqlalchemy import select
 
 from benchmarks.commands import finsieve
+from benchmarks.databases import put_on, scratch_database, stored_bytes
 from benchmarks.processes import labels_of, new_workspace, start, wait_until, write_sentences
 from core.labels import Task
 from db.models import active_versions
@@ -33,6 +35,10 @@ def measure(name: str, size: int, workspace: Workspace, *arguments: object) -> N
     )
 
 
+def weigh(name: str, size: int, workspace: Workspace) -> None:
+    print(f"{name:<22}{size:>8} sentences {stored_bytes(workspace) / size:6.0f} bytes each")
+
+
 def store_synthetic_suggestions(workspace: Workspace, size: int) -> None:
     versions = active_versions(workspace)
     for first in range(1, size + 1, _BATCH):
@@ -42,6 +48,7 @@ def store_synthetic_suggestions(workspace: Workspace, size: int) -> None:
         for index, task in enumerate((Task.EVENTS, Task.NUMERALS)):
             labels = {key: Suggested(both[index], 0.1) for key, both in made.items()}
             store_suggestions(workspace, task, versions[task].id, labels)
+        workspace.database.refresh_statistics()  # as the trainer does
 
 
 def first_suggestions(workspace: Workspace, file: Path, size: int) -> None:
@@ -65,7 +72,9 @@ def run(folder: Path, size: int, formats: list[str], models: Path | None) -> Non
     workspace = new_workspace(folder / "workspace", models)
     measure("import", size, workspace, "import", file)
     if formats:
+        weigh("text", size, workspace)
         store_synthetic_suggestions(workspace, size)
+        weigh("with suggestions", size, workspace)
     for name in formats:
         exporting = ("export", "--format", name, "--submission", "-o", folder / "out")
         measure(f"export {name}", size, workspace, *exporting)
@@ -76,11 +85,15 @@ def main() -> None:
     parser.add_argument("size", type=int, nargs="?", default=260_000)
     parser.add_argument("--formats", default=_FORMATS, help="comma-separated; may be empty")
     parser.add_argument("--models", type=Path, help="events/ and numerals/, for the starters")
+    parser.add_argument("--postgres", metavar="URL", help="a server to use in place of SQLite")
     options = parser.parse_args()
     formats = [name for name in options.formats.split(",") if name]
     print("The exported suggestions are synthetic: one event and four numerals a sentence.")
     for size in (options.size // 10, options.size):
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, ExitStack() as databases:
+            for name in ("first", "workspace") if options.postgres else ():
+                url = databases.enter_context(scratch_database(options.postgres))
+                put_on(url, Path(folder) / name)
             run(Path(folder), size, formats, options.models)
 
 

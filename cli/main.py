@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from cli import backups, data, models, results, serve, status, training
+from cli import backups, data, database, models, results, serve, status, trainer, training
 from cli.options import WorkspaceOption, opened
 from cli.terminal import say
 from core.messages import FinSieveError, OutageError
@@ -43,6 +43,7 @@ app.command()(results.extract)
 app.command("import")(data.import_files)
 app.command()(training.suggest)
 app.command()(training.train)
+app.command()(trainer.trainer)
 app.command()(results.export)
 app.command()(results.evaluate)
 app.command()(status.status)
@@ -51,6 +52,7 @@ app.command()(backups.backup)
 app.command()(backups.restore)
 app.add_typer(backups.imports, name="imports")
 app.add_typer(models.app, name="models")
+app.add_typer(database.app, name="database")
 
 
 def run() -> None:

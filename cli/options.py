@@ -21,12 +21,26 @@ def _choose_workspace(folder: Path | None) -> Path | None:
     return folder
 
 
+def _leave_jobs_to_another(chosen: bool) -> bool:
+    if chosen:
+        os.environ["FINSIEVE_NO_TRAINER"] = "1"
+    return chosen
+
+
 WorkspaceOption = Annotated[
     Path | None,
     typer.Option(
         metavar="DIR",
         callback=_choose_workspace,
         help="The workspace. Default: FINSIEVE_WORKSPACE, else your user data folder.",
+    ),
+]
+NoTrainerOption = Annotated[
+    bool,
+    typer.Option(
+        "--no-trainer",
+        callback=_leave_jobs_to_another,
+        help="Leave the jobs to `finsieve trainer`, as FINSIEVE_NO_TRAINER=1 does.",
     ),
 ]
 Files = Annotated[

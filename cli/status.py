@@ -10,13 +10,15 @@ from cli.options import JsonOption, WorkspaceOption, opened
 
 
 def status(as_json: JsonOption = False, workspace: WorkspaceOption = None) -> None:
-    """Show what the workspace holds, its active models and its open jobs."""
+    """Show what the workspace holds, its active models, its trainer and its open jobs."""
     from db.jobs import open_jobs
     from db.models import active_versions
     from db.summary import summarise
+    from db.trainers import running_trainer
 
     store = opened()
     summary, active, jobs = summarise(store), active_versions(store), open_jobs(store)
+    trainer = running_trainer(store)
     if as_json:
         report = {"workspace": str(store.folder), **asdict(summary)}
         for task, version in active.items():
@@ -28,15 +30,18 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = None) -> No
             }
             for job in jobs
         ]
+        report["database"], report["models"] = store.database.name, str(store.models)
+        report["trainer"] = trainer._asdict() if trainer else None
         print(json.dumps(report, ensure_ascii=False))
         return
-    print(f"Workspace: {store.folder}")
+    print(f"Workspace: {', '.join(store.places)}")
     print(f"{summary.documents} documents, {summary.passages} passages")
     for task, counts in summary.tasks.items():
         print(
             f"{task}: {counts.suggested} passages read by a model, {counts.reviewed} reviewed;"
             f" model {active[task].id} ({active[task].recipe}) is active"
         )
+    print(f"The trainer runs on {trainer.device}." if trainer else "No trainer is running.")
     for job in jobs:
         print(f"job {job.id}: {job.kind}, {job.state}. {job.message or ''}".rstrip())
 

@@ -1,5 +1,6 @@
 """Bring a database to this release's tables."""
 
+import threading
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
@@ -9,6 +10,7 @@ from core.messages import FinSieveError
 _FOLDER = Path(__file__).parent / "migrations"
 # A migration's file name begins with its revision, so an up-to-date start need not load Alembic.
 REVISIONS = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*.py"))
+_ONE_AT_A_TIME = threading.Lock()  # Alembic keeps the running migration in a global
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -31,4 +33,5 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
 
     settings = config.Config(attributes={"connection": connection})
     settings.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
-    command.upgrade(settings, revision)
+    with _ONE_AT_A_TIME:
+        command.upgrade(settings, revision)

@@ -75,6 +75,12 @@ class Workspace:
             )
             raise DamagedWorkspaceError(fault.template, **fault.values) from error
 
+    @property
+    def places(self) -> list[str]:
+        """The folder, and whatever lies outside it."""
+        named = dict.fromkeys([str(self.folder), self.database.name, str(self.models)])
+        return [one for one in named if Path(one).parent != self.folder]
+
     def reading(self) -> AbstractContextManager[Connection]:
         """One snapshot of the database. It blocks nobody."""
         return self.engine.begin()

@@ -30,8 +30,9 @@ def pytest_addoption(parser):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("cuda") and not graphics_card():
         pytest.skip("there is no CUDA card")
-    if item.get_closest_marker("sqlite") and item.config.getoption("postgres"):
-        pytest.skip("it is about the SQLite file")
+    chooses = item.get_closest_marker("sqlite") or "postgres" in item.fixturenames
+    if chooses and item.config.getoption("postgres"):
+        pytest.skip("it chooses its own database, and runs without --postgres")
 
 
 @pytest.fixture(scope="session", autouse=True)

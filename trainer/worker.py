@@ -2,20 +2,21 @@
 
 import itertools
 import logging
+import os
 import shutil
+import sys
 import time
 from pathlib import Path
-
-from filelock import FileLock
+from typing import NoReturn
 
 from core.labels import Task
-from core.messages import FinSieveError, Message
+from core.messages import FinSieveError, Message, OutageError
 from core.models.runtime import graphics_card
 from db import jobs
 from db.auto_retrain import retrain_if_due
 from db.jobs import Job, Kind, State
+from db.trainers import announce_trainer
 from db.workspace import Workspace
-from trainer.estimates import record_device
 from trainer.suggesting import Suggester
 
 _POLL_SECONDS = 0.05
@@ -41,6 +42,8 @@ class Worker:
             state, message = State.DONE, self._run(job)
         except CancelledError:
             state, message = State.CANCELLED, Message("Cancelled.")
+        except OutageError:
+            raise  # the job stays open, for the next trainer
         except FinSieveError as error:
             state, message = State.FAILED, error.message
         except Exception as error:
@@ -58,13 +61,15 @@ class Worker:
         return True
 
     def _run(self, job: Job) -> Message:
-        reporter = _Reporter(self, job)
+        folder = self._checkpoints / job.key
+        # Checkpoints stay on their machine, so a job from another begins its curve again.
+        reporter = _Reporter(self, job, job.curve if folder.exists() else [])
         if job.kind == Kind.SUGGEST:
             return self.suggester.run(reporter, **job.options)
         from trainer.retraining import retrain  # imports torch, which suggesting does not need
 
         options = dict(job.options)
-        task, folder = Task(options.pop("task")), self._checkpoints / job.key
+        task = Task(options.pop("task"))
         try:
             return retrain(
                 self.workspace,
@@ -74,8 +79,9 @@ class Worker:
                 on_epoch=reporter.plot,
                 **options,
             )
-        finally:  # a kill skips this, and leaves the folder for the next trainer
-            shutil.rmtree(folder, ignore_errors=True)
+        finally:  # a kill or an outage leaves the folder for the next trainer
+            if not isinstance(sys.exception(), OutageError):
+                shutil.rmtree(folder, ignore_errors=True)
 
     def recover(self) -> None:
         jobs.recover_interrupted(self.workspace)
@@ -88,9 +94,9 @@ class Worker:
 class _Reporter:
     """A job's `Progress`: it records the time left, and is where the job can be cancelled."""
 
-    def __init__(self, worker: Worker, job: Job) -> None:
+    def __init__(self, worker: Worker, job: Job, curve: list[dict[str, float]]) -> None:
         self._worker, self._job = worker, job
-        self._curve = list(job.curve)
+        self._curve = list(curve)
         self._stage = ""
         self._began = self._done_then = self._reported = 0.0
 
@@ -102,6 +108,7 @@ class _Reporter:
             return
         if jobs.get_job(workspace, self._job.id).cancel_requested:
             raise CancelledError
+        workspace.database.refresh_statistics()
         gained = done - self._done_then
         jobs.update_job(
             workspace,
@@ -120,15 +127,25 @@ class _Reporter:
         jobs.update_job(self._worker.workspace, self._job.id, curve=self._curve)
 
 
+def _give_up(reason: object) -> NoReturn:
+    """At once, as if killed: another trainer may have the jobs by now."""
+    _log.warning("stopping: %s", reason)
+    os._exit(1)
+
+
 def work(folder: Path) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     _log.setLevel(logging.INFO)
-    with FileLock(folder / "trainer.lock"):
-        worker = Worker(Workspace(folder))
-        worker.recover()
-        record_device(worker.workspace, graphics_card())
-        for turn in itertools.count():
-            if not (worker.run_next(Kind.SUGGEST) or worker.run_next(Kind.TRAIN)):
-                time.sleep(_POLL_SECONDS)
-            if turn % 40 == 0:
-                retrain_if_due(worker.workspace)
+    try:
+        workspace = Workspace(folder)
+        with workspace.database.sole_trainer(lambda: _give_up("the database has gone away")):
+            announce_trainer(workspace, graphics_card())
+            worker = Worker(workspace)
+            worker.recover()
+            for turn in itertools.count():
+                if not (worker.run_next(Kind.SUGGEST) or worker.run_next(Kind.TRAIN)):
+                    time.sleep(_POLL_SECONDS)
+                if turn % 40 == 0:
+                    retrain_if_due(workspace)
+    except (FinSieveError, OutageError) as error:
+        _give_up(error)

@@ -6,15 +6,20 @@ import streamlit as st
 
 from core.messages import Message
 from db import jobs
+from db.columns import now
 from db.jobs import Job, Kind, State
 from pages.parts.alerts import markdown
 from pages.parts.language import say
 from pages.parts.session import current_workspace
 
+_START = timedelta(seconds=5)  # which a trainer may need, beside an app that has just started
+
 
 def job_progress(job: Job) -> None:
     text = markdown(job.message or Message("Waiting for the trainer"))
-    if job.seconds_left is not None:
+    if now() - job.created_at > _START and not current_workspace().database.has_trainer():
+        text = say("No trainer is running, so jobs wait.")
+    elif job.seconds_left is not None:
         text += " · " + say("{time} left", time=timedelta(seconds=round(job.seconds_left)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(job.fraction or 0.0, text=text)

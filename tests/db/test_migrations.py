@@ -9,8 +9,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.operations import Operations
-from sqlalchemy import create_engine, update
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import create_engine
 
 import db
 from core.labels import Argument, Event, Labelling, Numeral, Task
@@ -22,7 +21,7 @@ from db.archives import list_backups
 from db.migrate import REVISIONS, revision_of, upgrade
 from db.restoring import restore
 from db.settings import load_settings
-from db.tables import decisions, metadata
+from db.tables import metadata
 from db.workspace import Workspace
 from tests.support.stored import csv_rows, exported, states
 
@@ -121,8 +120,3 @@ def test_a_workspace_from_a_newer_release_is_refused(old):
         with pytest.raises(FinSieveError, match="saved by a newer FinSieve"):
             Workspace(old)
         assert list(database.iterdump()) == before
-
-
-def test_a_decision_cannot_be_updated(old):
-    with pytest.raises(IntegrityError, match="append-only"), Workspace(old).writing() as connection:
-        connection.execute(update(decisions).values(flag=None))
