@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from core.messages import FinSieveError
+from core.messages import FinSieveError, OutageError
 from db.acting import acting, find_people_with
 from db.upkeep import kept_up
 from pages.parts.admission import person_at_page, sign_in_settings
@@ -17,6 +17,7 @@ from pages.parts.downloads import DOWNLOAD_ROUTES
 from pages.parts.guard import OwnPagesOnly
 from pages.parts.language import language_picker, say
 from pages.parts.members_only import MembersOnly
+from pages.parts.outages import outage_shown, unavailable
 from pages.parts.review_routes import REVIEW_ROUTES
 from pages.parts.session import current_workspace
 from pages.parts.sign_in import account, sign_in_page
@@ -52,7 +53,8 @@ def main() -> None:
     page = st.navigation(pages, position="sidebar")
     language_picker()
     account()
-    page.run()
+    with outage_shown():
+        page.run()
 
 
 @asynccontextmanager
@@ -73,5 +75,6 @@ app = st.App(
     secrets={"auth": auth.model_dump(mode="json")} if auth else None,
     lifespan=lifespan,
     routes=[*DOWNLOAD_ROUTES, *REVIEW_ROUTES],
+    exception_handlers={OutageError: unavailable},
     middleware=[Middleware(OwnPagesOnly), Middleware(MembersOnly)],
 )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli.options import WorkspaceOption, opened
+from cli.options import NoTrainerOption, WorkspaceOption, opened
 from cli.terminal import say
 from core.storage import default_workspace
 
@@ -19,6 +19,7 @@ def serve(
         str, typer.Option(help="The address to listen on. Any but loopback needs sign-in.")
     ] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(help="Default: the first free one from 8501.")] = None,
+    no_trainer: NoTrainerOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Open the app, and run its trainer."""

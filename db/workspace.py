@@ -90,10 +90,12 @@ class Workspace:
         return self._writer.begin()
 
     def refuse_own_file(self, output: Path) -> None:
-        """An export or a backup must not be written over the database or a model."""
+        """An export or a backup must not be written over the database, the sign-in or a model."""
+        from core.team import TEAM_FILE  # with Pydantic, which most commands never load
+
         path = output.resolve()
-        is_database = path.parent == self.folder and path.name.startswith((DATABASE, LINK))
-        if is_database or path.is_relative_to(self.models):
+        is_own = path.parent == self.folder and path.name.startswith((DATABASE, LINK, TEAM_FILE))
+        if is_own or path.is_relative_to(self.models):
             raise FinSieveError(
                 "{file} is part of the workspace. Choose another output.", file=str(output)
             )

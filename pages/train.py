@@ -11,6 +11,7 @@ from db.decisions import Action
 from db.jobs import Job, State
 from db.models import list_versions
 from db.settings import change_settings, load_settings
+from db.trainers import last_trainer
 from db.training_data import amounts_by_origin
 from pages.parts.alerts import markdown, stop_if_empty
 from pages.parts.comparison import comparison
@@ -19,7 +20,7 @@ from pages.parts.language import literal, say
 from pages.parts.session import current_workspace
 from pages.parts.tasks import task_picker
 from pages.parts.versions import activate_button, version_history
-from trainer.estimates import estimate, trainer_card
+from trainer.estimates import estimate
 from trainer.recipes import default_recipe
 
 workspace = current_workspace()
@@ -97,9 +98,9 @@ def options(default: str) -> str:
 st.title(say("Train"))
 stop_if_empty()
 task = task_picker()
-job, card, labelled = (
+job, trainer, labelled = (
     jobs.last_training(workspace, task),
-    trainer_card(workspace),
+    last_trainer(workspace),
     data_by_origin(task),
 )
 versions = [version for version in list_versions(workspace) if version.task is task]
@@ -107,11 +108,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     clicked = st.button(
         say("Retrain"), type="primary", disabled=not labelled or bool(job and job.is_open)
     )
-    recipe = options(default_recipe(on_gpu=bool(card)))
+    recipe = options(default_recipe(on_gpu=bool(trainer and trainer.card)))
     expected = estimate(workspace, task, recipe)
     facts = [
         say("Model {id} is active.", id=next(one.id for one in versions if one.active)),
-        say("Runs on {device}.", device=literal(card or "CPU")),
+        say("Runs on {device}.", device=literal(trainer.device if trainer else "CPU")),
         say("About {minutes} min.", minutes=max(round(expected.seconds / 60), 1)),
         ""
         if expected.measured

@@ -14,7 +14,7 @@ workspace = current_workspace()
 st.title(say("Workspace"))
 lead = acting().lead
 if lead:
-    st.caption(literal(say("Everything is kept in {folder}", folder=workspace.folder)))
+    st.caption(literal(say("Everything is kept in {folder}", folder=", ".join(workspace.places))))
 else:
     st.caption(say("Only a lead can delete imports, make or restore backups, and change settings."))
 show_outcome()

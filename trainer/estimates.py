@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core.labels import Task
 from db.models import list_versions
+from db.trainers import trainer_card
 from db.training_data import amounts_by_origin
 from db.workspace import Workspace
 from trainer.recipes import Recipe, recipe_named
@@ -19,16 +20,6 @@ _LAYER_COST = 1.2  # of fine-tuning one encoder layer, where training the heads 
 class Estimate:
     seconds: float
     measured: bool  # whether it rests on an earlier training in this workspace
-
-
-def record_device(workspace: Workspace, card: str | None) -> None:
-    """The trainer leaves word of its graphics card, since a page cannot ask torch."""
-    (workspace.cache / "graphics-card").write_text(card or "", encoding="utf-8")
-
-
-def trainer_card(workspace: Workspace) -> str | None:
-    path = workspace.cache / "graphics-card"
-    return (path.read_text(encoding="utf-8") if path.exists() else "") or None
 
 
 def work_of(recipe: Recipe, characters: int) -> float:
