@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.messages import FinSieveError, OutageError
-from db.acting import acting, find_people_with
+from db.acting import find_people_with
 from db.upkeep import kept_up
 from pages.parts.admission import person_at_page, sign_in_settings
 from pages.parts.downloads import DOWNLOAD_ROUTES
@@ -29,7 +29,7 @@ def main() -> None:
     icon = Path(__file__).parent / "pages" / "icon.svg"
     st.set_page_config(page_title="FinSieve", page_icon=icon.read_text(), layout="wide")
     try:
-        person = acting()
+        person = person_at_page()
     except FinSieveError as reason:
         st.navigation(
             [st.Page(partial(sign_in_page, reason), title="FinSieve")], position="hidden"

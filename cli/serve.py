@@ -11,7 +11,7 @@ from cli.terminal import say
 from core.storage import default_workspace
 
 _APP = Path(__file__).parent.parent / "app.py"
-_TEAM_PORT = 8501  # the provider and the proxy know one port, so no other may be tried
+_TEAM_PORT = 8501
 
 
 def serve(
@@ -25,7 +25,7 @@ def serve(
     """Open the app, and run its trainer."""
     from streamlit.web.cli import main as streamlit
 
-    from core.team import team_to_serve
+    from core.team import is_loopback, team_to_serve
 
     team = team_to_serve(default_workspace(), host)
     opened()  # so that a workspace that cannot be opened is reported in one line
@@ -33,7 +33,9 @@ def serve(
     if team:
         say(f"Sign-in is on. The team opens FinSieve at {team.auth.origin}")
         options += ["--server.headless=true", "--logger.hideWelcomeMessage=true"]
-        port = port or _TEAM_PORT
+        # The provider and the proxy know one port, so no other may be tried.
+        direct = is_loopback(team.auth.redirect_uri.host)
+        port = port or (team.auth.redirect_uri.port if direct else _TEAM_PORT)
     ports = [f"--server.port={port}"] if port else []
     sys.argv = ["streamlit", "run", str(_APP), *options, *ports]
     streamlit()

@@ -19,6 +19,7 @@ class Passage:
     labellings: dict[Task, Labelling] = field(default_factory=dict)
     page: int | None = None
     tabular: bool = False  # a table row or chart axis, whose numerals are not suggested
+    decided_by: dict[Task, str | None] = field(default_factory=dict)
 
     def labelling(self, task: Task) -> Labelling:
         return self.labellings.get(task, _UNLABELLED)

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, HttpUrl, StringConstraints, ValidationErr
 from core.messages import FinSieveError
 
 TEAM_FILE = "team.toml"
+MOST_SIGN_IN_HOURS = 30 * 24  # for which Streamlit's cookie lasts
 
 Email = Annotated[
     str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^\s*[^@\s]+@[^@\s]+\s*$")
@@ -57,7 +58,7 @@ class Auth(BaseModel, extra="allow"):
 class Members(BaseModel, extra="forbid"):
     leads: Annotated[frozenset[Email], Field(min_length=1)]
     analysts: frozenset[Email] = frozenset()
-    sign_in_hours: Annotated[float, Field(gt=0)] = 24
+    sign_in_hours: Annotated[float, Field(gt=0, le=MOST_SIGN_IN_HOURS)] = 24
     provider_verifies_emails: bool = False  # for one that does not say so in its tokens
 
 

@@ -16,6 +16,7 @@ class Person:
 
 # Whoever can open the workspace's folder: a single analyst, a command, the trainer.
 OWNER = Person(None, lead=True)
+NOBODY = Person(None)
 
 _named: ContextVar[Person | None] = ContextVar("acting", default=None)
 _find: Callable[[], Person] | None = None

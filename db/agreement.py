@@ -50,6 +50,8 @@ def agreement(workspace: Workspace, task: Task) -> Agreement:
     with workspace.reading() as connection:
         rows = connection.execute(query).all()
     pairs = [[one.labelling for one in row.opinions] for row in rows if len(row.opinions) > 1]
+    # Two who each kept to other types have nothing to agree on.
+    pairs = [pair for pair in pairs if pair[0].covers & pair[1].covers]
     by_type: dict[str, TypeAgreement] = defaultdict(TypeAgreement)
     for first, second in pairs:
         for own, other in ((first, second), (second, first)):
@@ -102,6 +104,8 @@ def _settlement(state: PassageState, chosen: int) -> Decision:
         previous_id=state.decision_id,
         flag=state.flag,
         opinions=state.opinions,
+        # A first review that is let stand is still its reviewer's own.
+        decided_by=state.opinions[0].author if state.unsettled is Unsettled.WAITING else None,
     )
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, Row, delete, func, insert, select
 
 from core.labels import Labelling, Task
 from core.messages import FinSieveError
 from db.acting import acting
 from db.derived_tables import backlog, shown
-from db.opinions import Opinion, unsettled
+from db.opinions import Opinion, differing_kinds, unsettled
 from db.tables import decisions, standings, suggestions
 
 
@@ -24,6 +25,9 @@ class Action(StrEnum):
     REDO = "redo"
     OPINION = "opinion"  # one answer of a double review, which leaves the passage unsettled
     SETTLE = "settle"
+
+
+_LABELLING = (Action.IMPORT, Action.REVIEW, Action.BULK, Action.SETTLE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,6 +47,7 @@ class Decision:
     offered: int = 0
     accepted: int = 0
     opinions: tuple[Opinion, ...] | None = None  # None keeps those that the passage has
+    decided_by: str | None = None  # None is the author, if the action sets the labels
 
 
 def _keep_shown(connection: Connection, task: Task, made: Sequence[Decision]) -> None:
@@ -67,9 +72,26 @@ def _keep_shown(connection: Connection, task: Task, made: Sequence[Decision]) ->
         connection.execute(insert(shown), rows)
 
 
+def _check_change(before: Row[Any], change: Decision) -> None:
+    """Of a passage that has been in double review."""
+    if before.unsettled and change.origin:
+        raise FinSieveError(
+            "Passage {id} is in double review, and cannot be changed until it is settled.",
+            id=change.passage_id,
+        )
+    answers = [one.labelling for one in before.opinions]
+    disputed = len(answers) > 1 and differing_kinds(*answers)
+    changed = differing_kinds(Labelling(before.labels, before.covers), change.labelling)
+    if disputed and changed and not acting().lead:
+        raise FinSieveError(
+            "A lead settled passage {id}, so only a lead can change it. Flag it if it is wrong.",
+            id=change.passage_id,
+        )
+
+
 def _with_opinions(connection: Connection, task: Task, made: Sequence[Decision]) -> list[Decision]:
     query = (
-        select(standings.c.passage_id, decisions.c.opinions, decisions.c.unsettled)
+        select(*decisions.c["passage_id", "opinions", "unsettled", "labels", "covers"])
         .join_from(standings, decisions)
         .where(standings.c.task == task, decisions.c.opinions.is_not(None))
         .where(standings.c.passage_id.in_([one.passage_id for one in made]))
@@ -78,11 +100,7 @@ def _with_opinions(connection: Connection, task: Task, made: Sequence[Decision])
     completed = []
     for one in made:
         if one.opinions is None and (before := doubled.get(one.passage_id)):
-            if before.unsettled and one.origin:
-                raise FinSieveError(
-                    "Passage {id} is in double review, and cannot be changed until it is settled.",
-                    id=one.passage_id,
-                )
+            _check_change(before, one)
             one = replace(one, opinions=before.opinions)
         completed.append(one)
     return completed
@@ -99,6 +117,7 @@ def append_decisions(connection: Connection, task: Task, made: Sequence[Decision
         {name: getattr(one, name) for name in plain}
         | {"task": task, "labels": one.labelling.labels, "covers": one.labelling.covers}
         | {"author": author, "unsettled": unsettled(one.origin, one.opinions or ())}
+        | {"decided_by": one.decided_by or (author if one.action in _LABELLING else None)}
         for one in _with_opinions(connection, task, made)
     ]
     connection.execute(insert(decisions), rows)

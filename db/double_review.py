@@ -24,8 +24,8 @@ def own_view(state: PassageState) -> PassageState:
     person = acting()
     settles = person.lead and state.unsettled is Unsettled.DIFFERING
     own = [one for one in state.opinions if one.author == person.email]
-    for _, labelling in own or (state.opinions if settles else ()):
-        return replace(state, origin=Action.REVIEW, decided=labelling)
+    for author, labelling in own or (state.opinions if settles else ()):
+        return replace(state, origin=Action.REVIEW, decided=labelling, decided_by=author)
     return state
 
 
@@ -44,7 +44,8 @@ def weighed(connection: Connection, current: PassageState, review: Decision) -> 
         raise FinSieveError("Two reviewers differ on this passage, so a lead must settle it.")
     opinions = (*others, Opinion(person.email, review.labelling))
     if others and not differing_kinds(others[0].labelling, review.labelling):
-        return replace(review, labelling=merged(review.labelling, others), opinions=opinions)
+        labelling, both = merged(review.labelling, others), f"{others[0].author}; {person.email}"
+        return replace(review, labelling=labelling, opinions=opinions, decided_by=both)
     return replace(
         review, action=Action.OPINION, origin=None, labelling=current.decided, opinions=opinions
     )

@@ -49,6 +49,7 @@ def stored_documents(
             for state in states_where(connection, task, within):
                 own = found[state.document_id]
                 passage = own.setdefault(state.id, Passage(state.span, page=state.page))
+                passage.decided_by[task] = state.decided_by
                 passage.labellings[task] = (
                     state.with_suggestions(schema) if with_suggestions else state.decided
                 )
@@ -86,6 +87,7 @@ def layout_in(
         submission=submission,
         columns=list(dict.fromkeys(name for names in named for name in names)),
         currency=load_settings(workspace).currency,
+        authors=bool(connection.scalar(select(exists().where(decisions.c.author.is_not(None))))),
         revision=connection.scalar(select(func.max(decisions.c.id))) or 0,
     )
 

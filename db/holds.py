@@ -4,6 +4,7 @@ A tab holds the passage on its screen and those fetched ahead. Each request for 
 holds, so they lapse when the reviewer leaves.
 """
 
+import math
 import threading
 from collections.abc import Sequence
 from datetime import timedelta
@@ -46,14 +47,16 @@ def hand_out(
         with workspace.reading() as connection:
             held = select(holds.c.passage_id).where(own, holds.c.question == question)
             kept = connection.scalars(held.order_by(holds.c.position)).all()
-        states = next_passages(workspace, narrowed, queue, limit=limit, exclude=busy, kept=kept)
+        due = next_passages(workspace, narrowed, queue, limit=limit + 1, exclude=busy, kept=kept)
+        # Of a queue's last passages half are left, or whoever came first would hold them all.
+        states = due[:limit] if len(due) > limit else due[: math.ceil(len(due) / 2)]
         wanted = list(dict.fromkeys([*busy[:_MOST_BUSY], *(state.id for state in states)]))
         if not (wanted or kept):
             return []
         free = select(passages.c.id).where(passages.c.id.in_(wanted))
         hold = {"tab": tab, "task": narrowed.task, "holder": holder, "question": question}
         with workspace.writing() as connection:
-            connection.execute(delete(holds).where((holds.c.tab == tab) | (holds.c.until < now())))
+            connection.execute(delete(holds).where(own | (holds.c.until < now())))
             won = set(connection.scalars(free.where(~held_by_others(narrowed.task))))
             rows = [
                 hold | {"passage_id": one, "position": position, "until": now() + LEASE}

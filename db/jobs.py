@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Text, cast, insert, select, update
 
 from core.labels import Task
 from core.messages import Message
-from db.acting import require_lead
+from db.acting import acting, require_lead
 from db.columns import compact_json, now
 from db.tables import jobs
 from db.workspace import Workspace
@@ -56,6 +56,10 @@ class Job:
     @property
     def is_open(self) -> bool:
         return self.state in _OPEN
+
+    @property
+    def is_a_leads(self) -> bool:
+        return self.kind == Kind.TRAIN and not self.options.get("propose")
 
 
 def _jobs_where(connection: Connection, *conditions: Any, limit: int | None = None) -> list[Job]:
@@ -108,6 +112,8 @@ def request_training(workspace: Workspace, task: Task, **options: Any) -> int:
     """`options` are those of `trainer.retraining.retrain`."""
     if options.get("activate"):
         require_lead()
+    if not acting().lead:
+        options["propose"] = True
     with workspace.writing() as connection:
         return enqueue_in(connection, Kind.TRAIN, {"task": task, **options})
 
@@ -115,6 +121,8 @@ def request_training(workspace: Workspace, task: Task, **options: Any) -> int:
 def cancel(workspace: Workspace, job_id: int) -> None:
     own = update(jobs).where(jobs.c.id == job_id)
     with workspace.writing() as connection:
+        if any(job.is_a_leads for job in _jobs_where(connection, jobs.c.id == job_id)):
+            require_lead()
         connection.execute(own.values(cancel_requested=True))
         connection.execute(
             own.where(jobs.c.state == State.QUEUED).values(

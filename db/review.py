@@ -121,6 +121,7 @@ def _labels_untouched(current: PassageState, action: Action, note: str | None) -
         labelling=current.decided,
         previous_id=current.decision_id,
         flag=note,
+        decided_by=current.decided_by,
     )
 
 
@@ -171,6 +172,7 @@ def revert(workspace: Workspace, target_uid: str, *, uid: str | None = None) -> 
             labelling=Labelling(before.labels, before.covers) if before else Labelling(),
             flag=before.flag if before else None,
             opinions=before.opinions if before else (),
+            decided_by=before.decided_by if before else None,
             previous_id=current.decision_id,
             reverts_id=target.id,
             uid=uid,

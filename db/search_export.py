@@ -40,9 +40,9 @@ def _documents(
             if numbers := wanted[state.document_id].get(state.id):
                 labels = state.with_suggestions(schema).labels
                 kept = tuple(one for number, one in enumerate(labels) if number in numbers)
-                own[state.document_id].append(
-                    Passage(state.span, {task: Labelling(kept)}, state.page)
-                )
+                passage = Passage(state.span, {task: Labelling(kept)}, state.page)
+                passage.decided_by[task] = state.decided_by
+                own[state.document_id].append(passage)
         rows = select(documents).where(documents.c.id.in_(batch)).order_by(documents.c.id)
         for row in connection.execute(rows):
             document = Document(row.record_id, row.text, row.source, own[row.id], row.columns)

@@ -29,6 +29,7 @@ class PassageState:
     model_version_id: int | None  # None until a model has seen the passage
     suggested: tuple[Label, ...]
     opinions: tuple[Opinion, ...] = ()
+    decided_by: str | None = None
 
     @property
     def unsettled(self) -> Unsettled | None:
@@ -54,6 +55,7 @@ def select_states(task: Task) -> Select[Any]:
         decisions.c.labels,
         decisions.c.covers,
         decisions.c.opinions,
+        decisions.c.decided_by,
         suggestions.c.model_version_id,
         suggestions.c.labels.label("suggested"),
     ).select_from(
@@ -82,6 +84,7 @@ def state_of(task: Task, row: Row[Any]) -> PassageState:
         model_version_id=row.model_version_id,
         suggested=row.suggested,
         opinions=row.opinions,
+        decided_by=row.decided_by,
     )
 
 

@@ -13,7 +13,7 @@ from db.states import select_states
 from db.tables import decisions, documents, imports, passages, suggestions
 from db.workspace import Workspace
 
-_COUNTED = ("passages", "reviewed", "labelled", "suggested", "unread")
+_COUNTED = ("passages", "reviewed", "labelled", "suggested", "unread", "unsettled")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Contents:
     labelled: int  # with a decided label
     suggested: int  # with a suggestion, and not reviewed
     unread: int  # by any model or person
+    unsettled: int  # in double review
     loading: bool  # an import is not yet whole
 
 
@@ -35,6 +36,7 @@ def _contents(connection: Connection, task: Task) -> Contents:
         type_coerce(decisions.c.labels, Text) != "[]",
         undecided & (type_coerce(suggestions.c.kinds, Text) != ""),
         undecided & suggestions.c.passage_id.is_(None),
+        decisions.c.unsettled.is_not(None),
     )
     counts = [func.count(passages.c.id), *(func.count().filter(one) for one in conditions)]
     counted = select_states(task).with_only_columns(*counts)

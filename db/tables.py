@@ -148,6 +148,7 @@ decisions = Table(
     Column("labels", Labels, nullable=False),
     _created(),
     Column("author", String),  # an e-mail address; null without sign-in
+    Column("decided_by", String),  # the author of the labels, or both authors if two agreed
     Column("opinions", Opinions),
     Column("unsettled", String, index=True),  # a db.opinions.Unsettled
     Index(None, "passage_id", "task"),
@@ -169,8 +170,8 @@ holds = Table(
     metadata,
     _owner("passage_id", "passages.id", primary_key=True),
     Column("tab", String, primary_key=True),
+    Column("holder", String, primary_key=True),
     Column("task", String, nullable=False),
-    Column("holder", String, nullable=False),
     Column("question", Text, nullable=False),  # the filter and the queue
     Column("position", Integer, nullable=False),
     Column("until", Moment, nullable=False),

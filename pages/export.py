@@ -37,6 +37,14 @@ def holds_something(chosen: Format, task: Task, *, with_suggestions: bool) -> bo
         st.warning(say("An import is still loading, and only a part of it would be exported."))
     if with_suggestions and (unread := max(one.unread for one in held)):
         st.warning(say("No model has read {count} passages yet.", count=unread))
+    if unsettled := sum(one.unsettled for one in held):
+        st.warning(
+            say(
+                "{count} passages are in double review, and count as unreviewed until they are"
+                " settled.",
+                count=unsettled,
+            )
+        )
     if decided or (with_suggestions and suggested):
         return True
     if suggested:

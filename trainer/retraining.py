@@ -39,6 +39,9 @@ from trainer.scoring import predict_examples
 from trainer.training import Training
 
 _OUTCOMES = {
+    Outcome.NO_WORSE: Message(
+        "Model {id} is no worse than model {active}. It waits for a lead to activate it."
+    ),
     Outcome.WORSE: Message(
         "Model {id} scored worse on {count} held-out passages, so model {active} stays active."
     ),
@@ -75,11 +78,12 @@ def retrain(
     encoders: Sequence[str] = (),
     from_scratch: bool = False,
     activate: bool = False,
+    propose: bool = False,
     ray: str | None = None,
 ) -> Message:
     """Called again with the same `folder`, it goes on from where it was stopped.
 
-    With `activate`, the new model becomes active whatever the gate says.
+    With `activate`, the new model becomes active whatever the gate says; with `propose`, never.
     """
     began, resumed = time.monotonic(), folder.exists()
     destination = workspace.models / f"{task}-{folder.name}"
@@ -156,7 +160,7 @@ def retrain(
     unchanged = active_versions(workspace)[task].id == active.id
     if report["outcome"] is Outcome.NO_WORSE and not unchanged:
         report["outcome"] = Outcome.SUPERSEDED
-    report["activated"] = activate or report["outcome"] is Outcome.NO_WORSE
+    report["activated"] = activate or (report["outcome"] is Outcome.NO_WORSE and not propose)
     with workspace.writing() as connection:
         version_id = register(connection, task, name, destination.name, report)
         if report["activated"]:

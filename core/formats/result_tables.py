@@ -37,6 +37,7 @@ class Layout:
     submission: bool = False
     columns: Sequence[str] = ()  # imported columns, which follow the format's own
     currency: str | None = None  # of a bare 元
+    authors: bool = False  # whether anyone has decided while signed in
     revision: int = 0  # the workspace's newest decision
     records: Container[tuple[str, int]] | None = None  # the only ones wanted: document and number
 
@@ -46,13 +47,16 @@ def confidence_of(label: Label, confidence: float | None) -> float | None:
     return confidence if label.status in (Status.SUGGESTED, Status.ACCEPTED, Status.BULK) else None
 
 
-def origin_cells(document: Document, passage: Passage, layout: Layout) -> list[Cell]:
+def origin_cells(
+    document: Document, passage: Passage, layout: Layout, task: Task = Task.EVENTS
+) -> list[Cell]:
     given = (document.columns.get(name) for name in layout.columns)
     imported = [
         json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict | bool) else cell
         for cell in given
     ]
-    return [passage.span.of(document.text), document.source, passage.page, *imported]
+    author = [passage.decided_by.get(task)] * layout.authors
+    return [passage.span.of(document.text), document.source, passage.page, *imported, *author]
 
 
 def header(
@@ -60,6 +64,7 @@ def header(
 ) -> list[str]:
     """The headings of `origin_cells`, between a table's own. None is used twice."""
     names = [*before, words, "source", "page"]
+    after = ["decided_by"] * layout.authors + [*after]
     taken = {name.casefold() for name in (*names, *after)}
     imported = [f"{one} (imported)" if one.casefold() in taken else one for one in layout.columns]
     return [*names, *imported, *after]
@@ -148,7 +153,7 @@ def numeral_header(layout: Layout, *after: str) -> list[str]:
 def numeral_cells(document: Document, layout: Layout) -> Iterator[tuple[Numeral, list[Cell]]]:
     text = document.text
     for passage in document.passages:
-        origin = origin_cells(document, passage, layout)
+        origin = origin_cells(document, passage, layout, Task.NUMERALS)
         for one in passage.labelling(Task.NUMERALS).numerals:
             value, unit, end = _value_cells(
                 numeral_value(text, one.span, category=one.category, currency=layout.currency)

@@ -1,6 +1,7 @@
 // Whether everything is saved, and why there is no passage when there is none.
 
 import { button, el } from "./dom.js";
+import { visit } from "./server.js";
 import { say, vocabulary } from "./words.js";
 
 export function progressText({ queue, outbox }) {
@@ -25,14 +26,14 @@ export function drawAlerts(session, act) {
 }
 
 export function drawNoPassage({ queue, outbox }) {
+  const none = visit.reviewer
+    ? say("Nothing is left for you in this queue. Any passages that colleagues give up will appear here.")
+    : say("Nothing is left in this queue. Choose another, or go on to Train or Export.");
   const text = {
     loading: say("Loading…"),
     suggesting: say("Waiting for suggestions. The next passage will appear by itself."),
     unreachable: queue.fault ?? say("The server is not answering. Trying again…"),
-    ready:
-      outbox.pending.length || queue.ahead.length || queue.remaining
-        ? say("Loading…")
-        : say("Nothing is left in this queue. Choose another, or go on to Train or Export."),
+    ready: outbox.pending.length || queue.ahead.length || queue.remaining ? say("Loading…") : none,
   }[queue.state];
   return el("p", { class: "fs-empty fs-idle" }, text);
 }

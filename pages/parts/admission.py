@@ -16,8 +16,8 @@ from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_N
 
 from core.messages import FinSieveError
 from core.storage import default_workspace
-from core.team import Auth, Members, read_team, team_to_serve
-from db.acting import OWNER, Person
+from core.team import MOST_SIGN_IN_HOURS, Auth, Members, read_team, team_to_serve
+from db.acting import NOBODY, OWNER, Person
 
 Identity = Mapping[str, Any]  # the claims of the provider's ID token; empty if signed out
 
@@ -57,6 +57,9 @@ def sign_out(identity: Identity) -> None:
     mark = _sign_out_mark(identity)
     mark.parent.mkdir(exist_ok=True)
     mark.touch()
+    for old in mark.parent.iterdir():
+        if time.time() - old.stat().st_mtime > MOST_SIGN_IN_HOURS * 3600:
+            old.unlink()
 
 
 def admitted(identity: Identity) -> Person:
@@ -68,11 +71,10 @@ def admitted(identity: Identity) -> Person:
         raise FinSieveError("Sign in to open this workspace.")
     if time.time() - identity.get("iat", 0) > listed.sign_in_hours * 3600:
         raise FinSieveError("Your sign-in has expired.")
-    email = str(identity.get("email") or "").lower()
-    if not email or identity.get("email_verified", listed.provider_verifies_emails) not in (
-        True,
-        "true",
-    ):
+    email = str(identity.get("email") or "")
+    email = email.lower() if email.isascii() else email  # lower() makes a k of the Kelvin sign
+    verified = identity.get("email_verified", listed.provider_verifies_emails)
+    if not email or verified not in (True, "true"):
         raise FinSieveError("Your sign-in provider has not verified your e-mail address.")
     if email not in listed.leads | listed.analysts:
         raise FinSieveError("{email} is not on this team. Ask a lead to add you.", email=email)
@@ -80,5 +82,5 @@ def admitted(identity: Identity) -> Person:
 
 
 def person_at_page() -> Person:
-    """Outside a page's script it is the server itself that acts, as in its daily backup."""
-    return admitted(st.user.to_dict()) if get_script_run_ctx(suppress_warning=True) else OWNER
+    """A thread that is neither a page's nor a route's, such as the upkeep's, is no lead."""
+    return admitted(st.user.to_dict()) if get_script_run_ctx(suppress_warning=True) else NOBODY

@@ -75,6 +75,11 @@ WORDS = [
     Message("Waiting for suggestions. The next passage will appear by itself."),
     Message("The server is not answering. Trying again…"),
     Message("Nothing is left in this queue. Choose another, or go on to Train or Export."),
+    Message(
+        "Nothing is left for you in this queue. Any passages that colleagues give up will appear"
+        " here."
+    ),
+    Message("In double review, not settled"),
     Message("Choose a role"),
     Message("{role} (retired)"),
 ]

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.messages import Message
 from db import jobs
+from db.acting import acting
 from db.columns import now
 from db.jobs import Job, Kind, State
 from pages.parts.alerts import markdown
@@ -26,7 +27,7 @@ def job_progress(job: Job) -> None:
         st.button(
             say("Cancel"),
             key=f"cancel-{job.id}",
-            disabled=job.cancel_requested,
+            disabled=job.cancel_requested or (job.is_a_leads and not acting().lead),
             on_click=jobs.cancel,
             args=(current_workspace(), job.id),
         )

@@ -12,7 +12,7 @@ from starlette.types import Message as Event
 
 from core.messages import FinSieveError, Message
 from core.team import Auth
-from db.acting import Person, acting_as
+from db.acting import NOBODY, Person, acting_as
 from pages.parts.admission import (
     Identity,
     admitted,
@@ -101,7 +101,7 @@ class MembersOnly:
             answer = _to_sign_in(request)
         elif person and path == "/" and _WANTED in request.cookies:
             answer = _to_wanted_page(request, auth)
-        with acting_as(person or Person(None)):
+        with acting_as(person or NOBODY):
             return await answer(scope, receive, send)
 
     async def _stream(self, identity: Identity, scope: Scope, receive: Receive, send: Send) -> None:

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from core.messages import FinSieveError
-from db.acting import Person, acting, acting_as
+from db.acting import NOBODY, acting, acting_as
 from pages.parts.alerts import markdown
 from pages.parts.language import say
 
 
 def sign_in_page(reason: FinSieveError) -> None:
-    with acting_as(Person(None)), st.columns([1, 2, 1])[1]:
+    with acting_as(NOBODY), st.columns([1, 2, 1])[1]:
         st.space("large")
         st.title("FinSieve", anchor=False)
         st.info(markdown(reason.message), icon=":material/lock:")
