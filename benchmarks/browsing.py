@@ -2,13 +2,24 @@
 
 import shutil
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from statistics import median, quantiles
 
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.processes import start, wait_until
 from db.workspace import Workspace
+
+
+def spread(times: Sequence[float]) -> str:
+    high = quantiles(times, n=20, method="inclusive")[-1]
+    return f"median {median(times):.0f} ms, p95 {high:.0f} ms, most {max(times):.0f} ms"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 def _listening(port: int) -> bool:
@@ -17,10 +28,9 @@ def _listening(port: int) -> bool:
 
 
 @contextmanager
-def serving(workspace: Workspace) -> Iterator[str]:
+def serving(workspace: Workspace, port: int | None = None) -> Iterator[str]:
     """Yields the app's address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = port or free_port()
     with start(workspace, "serve", "--port", port) as process:
         try:
             wait_until(lambda: _listening(port))

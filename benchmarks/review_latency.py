@@ -3,14 +3,12 @@
 import argparse
 import tempfile
 import time
-from collections.abc import Sequence
 from pathlib import Path
-from statistics import median, quantiles
 
 from playwright.sync_api import Page
 from sqlalchemy import func, select
 
-from benchmarks.browsing import browser_page, serving
+from benchmarks.browsing import browser_page, serving, spread
 from benchmarks.large_workspace import build
 from benchmarks.processes import new_workspace, wait_until
 from core.labels import Task
@@ -51,11 +49,6 @@ _STOPWATCH = """() => {
 }"""
 # Added before the editor's own listener, so that it sees the passage that the key was meant for.
 _LISTENER = 'addEventListener("keydown", (event) => window.onPress?.(event), true)'
-
-
-def _spread(times: Sequence[float]) -> str:
-    high = quantiles(times, n=20, method="inclusive")[-1]
-    return f"median {median(times):.0f} ms, p95 {high:.0f} ms, most {max(times):.0f} ms"
 
 
 def _stored(workspace: Workspace) -> int:
@@ -120,10 +113,10 @@ def time_decisions(page: Page, workspace: Workspace, count: int) -> None:
     times, fifth = page.evaluate("times"), count // 5
     running = jobs.get_job(workspace, job).is_open
     print(f"{count} decisions; the retrain {'ran throughout' if running else 'ENDED EARLY'}")
-    print(f"  key to next passage: {_spread(times['shown'])}")
-    print(f"    first fifth: {_spread(times['shown'][:fifth])}")
-    print(f"    last fifth: {_spread(times['shown'][-fifth:])}")
-    print(f"  key to saved: {_spread(times['saved'])}")
+    print(f"  key to next passage: {spread(times['shown'])}")
+    print(f"    first fifth: {spread(times['shown'][:fifth])}")
+    print(f"    last fifth: {spread(times['shown'][-fifth:])}")
+    print(f"  key to saved: {spread(times['saved'])}")
     print(f"  stored: {_stored(workspace)} of {count}")
 
 
