@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Column, ColumnElement, Connection, ForeignKey, String, Table, select
+from sqlalchemy import Column, ColumnElement, Connection, ForeignKey, String, Table, exists, select
 
 from core import boilerplate as rules
 from core.labels import Task
@@ -17,7 +17,8 @@ boilerplate = Table(
 
 
 def is_boilerplate(task: Task) -> ColumnElement[bool]:
-    return passages.c.id.in_(select(boilerplate.c.passage_id).where(boilerplate.c.task == task))
+    own = boilerplate.c.passage_id == passages.c.id
+    return exists().where(own, boilerplate.c.task == task).correlate(passages)
 
 
 def boilerplate_among(connection: Connection, task: Task, ids: Collection[int]) -> set[int]:

@@ -41,6 +41,7 @@ def _takeable(scope: Scope, threshold: float) -> Select[Any]:
         suggestions.c.confidence >= threshold,
         scope.suggested,
         scope.unreviewed,
+        scope.wanted,
         decisions.c.action.is_distinct_from(Action.SKIP),
         decisions.c.unsettled.is_(None),
         ~held_by_others(scope.task),

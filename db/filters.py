@@ -29,6 +29,7 @@ class Filter:
     column: str = ""  # an imported column...
     value: str = ""  # ...and what its cell must hold
     claims_only: bool = False
+    boilerplate: bool = False  # the queues take it in too
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"types": sorted(self.types)}
@@ -42,6 +43,7 @@ class Filter:
             task=Task(stored.get("task", Task.EVENTS)),
             types=frozenset(map(str, stored.get("types") or ())),
             claims_only=bool(stored.get("claims_only")),
+            boilerplate=bool(stored.get("boilerplate")),
             **words,
         )
 

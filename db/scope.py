@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Select, and_, exists, false, or_, select, tru
 
 from core.labels import Task
 from db.acting import acting
+from db.boilerplate import is_boilerplate
 from db.columns import has_kind, now
 from db.event_types import schema_in
 from db.filters import Condition, Filter, has_any_kind, has_claim, has_field, has_type
@@ -106,7 +107,14 @@ class Scope:
             for kind in self.kinds
         )
 
+    @property
+    def wanted(self) -> Condition:
+        return true() if self.filter.boilerplate else ~is_boilerplate(self.task)
+
     def worth_a_look(self, *, sampled: bool) -> Condition:
+        return self._promising(sampled=sampled) & self.wanted
+
+    def _promising(self, *, sampled: bool) -> Condition:
         if not self.kinds:
             return false()
         if self.task is Task.NUMERALS:

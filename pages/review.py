@@ -30,7 +30,7 @@ heading.title(say("Review"))
 stop_if_empty()
 with st.container():
     passage = linked_passage()
-    narrowed = filter_controls()
+    narrowed = filter_controls(for_queue=True)
 with heading:
     queue = queue_picker()
     bulk_accept_panel(narrowed)

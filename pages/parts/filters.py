@@ -41,7 +41,7 @@ def _one_of(label: str, options: list[str], key: str) -> str:
     return chosen or ""
 
 
-def filter_controls() -> Filter:
+def filter_controls(*, for_queue: bool = False) -> Filter:
     workspace = current_workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
         task = task_picker()
@@ -69,7 +69,12 @@ def filter_controls() -> Filter:
                 key="filter-value",
                 persist_state="session",
             )
-    return Filter(task, types, source, text.strip(), column, value.strip(), claims_only)
+            routine = for_queue and st.toggle(
+                say("Include disclaimers, list numbers and ticker quotes"),
+                key="filter-boilerplate",
+                persist_state="session",
+            )
+    return Filter(task, types, source, text.strip(), column, value.strip(), claims_only, routine)
 
 
 def queue_picker() -> Queue:
