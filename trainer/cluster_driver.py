@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -102,26 +102,41 @@ def _leave_when_closed(parent: Connection) -> None:
     os._exit(1)
 
 
+def _exit(*_: object) -> None:
+    sys.exit(1)
+
+
+def _relay(
+    address: str, work: Callable[[], Iterator[object]], folder: Path, parent: Connection
+) -> None:
+    """The parent's leaving ends this with `SystemExit`, at any line. It cannot strike later."""
+    try:
+        signal.signal(signal.SIGTERM, _exit)
+        threading.Thread(target=_leave_when_closed, args=(parent,), daemon=True).start()
+        if address == LOCAL:
+            _start(folder)
+        else:
+            _join(address, folder, parent)
+        signal.signal(signal.SIGTERM, _exit)  # Ray's own handler would wait for the node to drain
+        for item in work():
+            parent.send(item)
+        parent.send(None)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+
 def drive(address: str, parent: Connection, log: Path) -> None:
     """Receive the work, and send back its items, then None. A `Message` is a fault."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which decides
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     with log.open("wb") as file:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
     os.environ |= SETTINGS
     work = parent.recv()
-    threading.Thread(target=_leave_when_closed, args=(parent,), daemon=True).start()
     # Ray's sockets lie in this folder, and the temporary folder of macOS is too long a path.
     folder = Path(tempfile.mkdtemp(prefix="finsieve-", dir="/tmp" if os.name == "posix" else None))
     try:
-        if address == LOCAL:
-            _start(folder)
-        else:
-            _join(address, folder, parent)
-        for item in work():
-            parent.send(item)
-        parent.send(None)
+        _relay(address, work, folder, parent)
     except Exception as error:
         traceback.print_exc()
         cause = getattr(error, "cause", None) or error  # a worker's own, without Ray's wrapping
@@ -131,7 +146,6 @@ def drive(address: str, parent: Connection, log: Path) -> None:
         )
         parent.send(fault)
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         if ray := sys.modules.get("ray"):
             ray.shutdown(wait_for_processes=True)
         shutil.rmtree(folder, ignore_errors=True)

@@ -64,11 +64,16 @@ class _Copy:
 
 
 def _shipped(model: ModelFolder, parcel: Parcel) -> tuple[Path, Manifest]:
+    """A tuned encoder travels within its model's folder."""
     members = tuple(
-        replace(member, encoder=parcel.encoder(member.encoder), design=parcel.design(member.design))
+        replace(
+            member,
+            encoder=member.encoder if member.encoder.tuned else parcel.encoder(member.encoder),
+            design=parcel.design(member.design),
+        )
         for member in model.manifest.members
     )
-    return Path(parcel.add(model.path)), replace(model.manifest, members=members)
+    return Path(parcel.add(model.path, whole=True)), replace(model.manifest, members=members)
 
 
 def _predict(models: Sequence[ModelFolder], chunks: list[bytes]) -> Iterator[Predicted | Message]:
@@ -86,7 +91,8 @@ def _predict(models: Sequence[ModelFolder], chunks: list[bytes]) -> Iterator[Pre
         compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=copies, max_size=copies),
         num_cpus=share.cpus,
         num_gpus=share.gpus,
-        max_task_retries=_MOST_DEATHS,
+        # Not a limit on a chunk's retries, which run out before a lost node is given up for dead.
+        max_restarts=_MOST_DEATHS,
     )
     for row in answers.iter_rows():
         yield pickle.loads(row["item"])

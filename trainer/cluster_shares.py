@@ -55,17 +55,17 @@ class Parcel:
     def __init__(self) -> None:
         self._files: dict[str, Any] = {}
 
-    def add(self, path: Path) -> str:
-        """A file, or the files directly in a folder."""
+    def add(self, path: Path, *, whole: bool = False) -> str:
+        """A file, or a folder's files. Unless `whole`, no deeper ones, such as a clone's .git."""
         name = hashlib.sha256(bytes(path)).hexdigest()[:16]
-        for file in filter(Path.is_file, (path, *path.glob("*"))):
+        for file in filter(Path.is_file, (path, *path.glob("**/*" if whole else "*"))):
             self._files[(name / file.relative_to(path)).as_posix()] = _stored(file)
         return name
 
     def encoder(self, spec: EncoderSpec) -> EncoderSpec:
         """An encoder from the hub stays as it is: each node keeps its own download."""
         folder = Path(spec.name)
-        return replace(spec, name=self.add(folder), tuned=False) if folder.is_dir() else spec
+        return replace(spec, name=self.add(folder, whole=spec.tuned)) if folder.is_dir() else spec
 
     def design(self, design: Design) -> Design:
         folder = Path(design.syntax)

@@ -1,10 +1,12 @@
 import itertools
+import shutil
+from dataclasses import replace
 
 import pytest
 
 from core.labels import Task
 from core.progress import silent
-from db.models import list_versions
+from db.models import active_versions, list_versions
 from trainer.retraining import retrain
 
 
@@ -19,3 +21,13 @@ def retrained(workspace, tmp_path):
         return list_versions(workspace)[0]
 
     return run
+
+
+@pytest.fixture
+def tuned_encoder(workspace):
+    """The event model keeps its encoder in its own folder, as a starter does."""
+    model = active_versions(workspace)[Task.EVENTS].model
+    (member,) = model.manifest.members
+    shutil.copytree(member.encoder.name, model.path / member.encoder.folder_name)
+    member = replace(member, encoder=replace(member.encoder, tuned=True))
+    model.describe(replace(model.manifest, members=(member,)))

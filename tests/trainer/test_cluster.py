@@ -1,18 +1,17 @@
 """`--ray`, installed from the wheel, on real clusters that keep to loopback."""
 
 import os
-import secrets
 import signal
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from types import SimpleNamespace
 
 import psutil
 import pytest
 from sqlalchemy import func, select
 
+from benchmarks.ray_nodes import predicting, titled, two_nodes
 from core.labels import Task
 from core.models.predictor import Predictor, Query
 from db import jobs
@@ -24,7 +23,10 @@ from tests.support.stored import add, states
 from tests.support.wheel import installed_wheel
 from trainer.cluster_shares import share_of
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's process titles")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's process titles"),
+    pytest.mark.usefixtures("tuned_encoder"),
+]
 
 # Like another machine, a node can open neither the workspaces nor the tiny models.
 ELSEWHERE = """
@@ -43,22 +45,13 @@ def cluster(tiny, tmp_path_factory):
     site = tmp_path_factory.mktemp("node")
     hidden = (str(tiny), str(tmp_path_factory.getbasetemp() / "test_"))
     (site / "sitecustomize.py").write_text(ELSEWHERE.format(hidden=hidden))
-    token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
     plain = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
-    with (
-        pytest.MonkeyPatch.context() as patch,
-        subprocess.Popen(
-            [sys.executable, "-m", "tests.support.ray_nodes"],
-            cwd=ROOT,
-            env=plain | token | {"PYTHONPATH": str(site)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        ) as nodes,
-    ):
-        for name, value in (token | {"PYTHONPATH": str(installed_wheel().site)}).items():
+    # With no compiled graphs of their own, the nodes need every file of the models.
+    bare = {"PYTHONPATH": str(site), "FINSIEVE_CACHE": str(site / "cache")}
+    with pytest.MonkeyPatch.context() as patch, two_nodes(plain | bare) as nodes:
+        for name, value in (nodes.token | {"PYTHONPATH": str(installed_wheel().site)}).items():
             patch.setenv(name, value)
-        yield SimpleNamespace(address=nodes.stdout.readline().strip(), nodes=nodes)
+        yield nodes
 
 
 @pytest.fixture
@@ -82,19 +75,6 @@ def sentences(count):
     return json_lines(ccks_records(event_examples(count), labelled=False))
 
 
-def titled(parent, title):
-    """The processes under `parent` whose command line holds `title`."""
-    found = []
-    for process in psutil.Process(parent.pid).children(recursive=True):
-        with suppress(psutil.Error):
-            found += [process] * (title in " ".join(process.cmdline()))
-    return found
-
-
-def predicting(parent):
-    return titled(parent, "(_Copy)).submit")
-
-
 def suggested(workspace):
     with workspace.reading() as connection:
         return connection.scalar(select(func.count(suggestions.c.passage_id.distinct())))
@@ -107,7 +87,7 @@ def test_results_equal_those_of_one_process_after_a_worker_is_killed(
     extract = ("extract", "a.jsonl", "--format=events-csv", "-o")
     assert start(*extract, "alone.csv").wait() == 0
     running = start(*extract, "ray.csv", "--ray", cluster.address)
-    first, second = eventually(lambda: len(both := predicting(cluster.nodes)) == 2 and both)
+    first, second = eventually(lambda: len(both := predicting(cluster.process.pid)) == 2 and both)
     assert first.ppid() != second.ppid()  # each node has one
     first.kill()
     assert running.wait(120) == 0
@@ -115,7 +95,19 @@ def test_results_equal_those_of_one_process_after_a_worker_is_killed(
     assert (tmp_path / "ray.csv").read_bytes().count(b",trigger,") > 3000
 
 
-def test_members_trained_as_tasks_equal_those_trained_in_turn(
+def test_a_retrain_takes_its_parents_tuned_encoder_along(
+    cluster, workspace, retrained, monkeypatch
+):
+    add(workspace, "a.jsonl", json_lines(ccks_records(event_examples(20))))
+    monkeypatch.setenv("FINSIEVE_THREADS", "1")
+    settings = {"epochs": "1", "fewest_steps": "0", "rehearsal": "false"}
+    as_task = retrained(settings=settings, ray=cluster.address)
+    assert as_task.model.digest == retrained(settings=settings).model.digest
+    (encoder,) = {member.encoder for member in as_task.model.manifest.members}
+    assert encoder.tuned and any((as_task.model.path / encoder.folder_name).iterdir())
+
+
+def test_members_trained_as_tasks_equal_those_trained_in_turn_though_one_is_killed(
     cluster, workspace, start, tiny, retrained, monkeypatch
 ):
     add(workspace, "a.jsonl", json_lines(ccks_records(event_examples(40))))
@@ -123,7 +115,8 @@ def test_members_trained_as_tasks_equal_those_trained_in_turn(
     changes = [f"--set={name}={value}" for name, value in settings.items()]
     options = ("--recipe=full", "--encoder", tiny / "encoder", "--ray", cluster.address)
     running = start("train", "events", *changes, *options)
-    eventually(lambda: len(titled(cluster.nodes, "_train_one")) == 2)
+    nodes = cluster.process.pid
+    eventually(lambda: len(both := titled(nodes, "_train_one")) == 2 and both)[0].kill()
     assert running.wait(120) == 0
     as_tasks, curve = list_versions(workspace)[0], jobs.last_training(workspace, Task.EVENTS).curve
     monkeypatch.setenv("FINSIEVE_THREADS", "1")
@@ -137,16 +130,16 @@ def test_suggesting_can_be_cancelled_and_resumed_and_outlives_a_node(cluster, wo
     add(workspace, "a.jsonl", sentences(5000))
     running = start("suggest", "--ray", cluster.address)
     eventually(lambda: suggested(workspace))
-    assert predicting(cluster.nodes)  # and not the plain job that the import asked for
+    assert predicting(cluster.process.pid)  # and not the plain job that the import asked for
     running.send_signal(signal.SIGINT)
     running.wait(30)
-    eventually(lambda: not titled(cluster.nodes, "_Copy"), 20)
+    eventually(lambda: not titled(cluster.process.pid, "_Copy"), 20)
     before = suggested(workspace)
     assert before < 5000
 
     running = start("suggest", "--ray", cluster.address)
-    eventually(lambda: suggested(workspace) > before and len(predicting(cluster.nodes)) == 2)
-    print(file=cluster.nodes.stdin, flush=True)
+    eventually(lambda: suggested(workspace) > before and len(predicting(cluster.process.pid)) == 2)
+    cluster.kill_second()
     assert running.wait(120) == 0
     ended = [job for job in jobs.recent_jobs(workspace, jobs.Kind.SUGGEST, 9) if job.options]
     assert [job.state for job in ended] == [jobs.State.DONE, jobs.State.CANCELLED]
@@ -160,13 +153,13 @@ def test_suggesting_can_be_cancelled_and_resumed_and_outlives_a_node(cluster, wo
 def test_a_local_cluster_keeps_to_this_machine_and_leaves_nothing(workspace, start, tmp_path):
     (tmp_path / "a.jsonl").write_text(sentences(500), encoding="utf-8")
     running = start("extract", "a.jsonl", "--format=ccks", "-o", "out", "--ray", "local")
-    eventually(lambda: predicting(running))
-    (raylet,), family, ends = titled(running, "raylet/raylet"), titled(running, ""), set()
+    eventually(lambda: predicting(running.pid))
+    (raylet,), family, ends = titled(running.pid, "raylet/raylet"), titled(running.pid, ""), set()
     for process in family:
         with suppress(psutil.NoSuchProcess):
             ends |= {end.ip for one in process.net_connections() for end in one[3:5] if end}
     assert {ip.removeprefix("::ffff:") for ip in ends} - {"::1"} == {"127.0.0.1"}
-    assert not titled(running, "dashboard.py")  # it would ask cloud metadata addresses
+    assert not titled(running.pid, "dashboard.py")  # it would ask cloud metadata addresses
     settings = raylet.environ()
     assert (settings["RAY_AUTH_MODE"], settings["RAY_USAGE_STATS_ENABLED"]) == ("token", "0")
     (folder,) = [one.split("=")[1] for one in raylet.cmdline() if one.startswith("--temp_dir=")]
@@ -191,7 +184,7 @@ def test_only_the_option_needs_ray(workspace, tmp_path):
     (file := tmp_path / "a.jsonl").write_text(sentences(1), encoding="utf-8")
     assert "trigger" in finsieve("extract", file, **options).stdout
     refused = finsieve("extract", file, "--ray=local", status=1, **options)
-    assert refused.stderr == "--ray needs Ray. Install it with: pip install 'finsieve[ray]'\n"
+    assert refused.stderr == '--ray needs Ray. Run: pip install "finsieve[ray]"\n'
 
 
 @pytest.mark.parametrize(

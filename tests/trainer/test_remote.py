@@ -1,6 +1,7 @@
 """Trainers in folders of their own, which share only a database and a model folder."""
 
 import json
+import shutil
 import socket
 import subprocess
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from contextlib import contextmanager
 import psutil
 
 from core.labels import Task
+from core.models.networks.encoder import load_exactly
+from core.progress import silent
 from db import jobs
 from db.link import Link
 from db.models import active_versions
@@ -32,21 +35,23 @@ def machine(folder, link):
 
 
 def test_one_remote_trainer_works_and_another_takes_over(
-    workspace, postgres, tmp_path, monkeypatch
+    workspace, tuned_encoder, postgres, tmp_path, monkeypatch
 ):
     link = Link(postgres, tmp_path / "shared")
     add(workspace, "labels.jsonl", json_lines(ccks_records(event_examples(60))))
     move(workspace.folder, link)
-    app = Workspace(workspace.folder)
+    shutil.rmtree(workspace.models)
+    app, mounted = Workspace(workspace.folder), Link(postgres, tmp_path / "mounted-elsewhere")
+    mounted.models.symlink_to(link.models)
     settings = {"epochs": "30", "fewest_steps": "0", "rehearsal": "false"}
     job_id = jobs.request_training(app, Task.EVENTS, settings=settings, activate=True)
     monkeypatch.setenv("FINSIEVE_NO_TRAINER", "1")
 
     with trainer_running(app):
         assert "No trainer is running." in finsieve("status").stdout
-        with machine(tmp_path / "first", link) as first:
+        with machine(tmp_path / "first", mounted) as first:
             eventually(lambda: running_trainer(app))
-            with machine(tmp_path / "second", link) as second:
+            with machine(tmp_path / "second", mounted) as second:
                 eventually(lambda: jobs.get_job(app, job_id).curve, 120)
                 assert not (tmp_path / "second/cache/training").exists()
                 first.kill()
@@ -68,3 +73,7 @@ def test_one_remote_trainer_works_and_another_takes_over(
     assert (active.id, active.model.path.parent, active.pruned) == (5, link.models, False)
     assert {one.model_version_id for one in states(app)} == {5}
     assert not (app.logs / "trainer.log").exists()
+
+    mounted.models.unlink()
+    member = active.model.manifest.members[0]
+    assert load_exactly(member.encoder, silent).spec.name.startswith(str(active.model.path))
