@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
+from core.messages import OutageError
 from core.progress import Progress, silent
 from core.storage import MODELS, clear_drafts, remove
 from db.acting import require_lead
@@ -76,6 +77,9 @@ def kept_up(workspace: Workspace, *, every: float = 5) -> Iterator[None]:
                 recover(workspace)
                 back_up_daily(workspace)
                 pause = every
+            except OutageError as error:
+                logging.getLogger("finsieve").warning(error)
+                pause = 12 * every
             except Exception:  # such as a full disk, which may be mended while the app runs
                 logging.getLogger("finsieve").exception("The workspace's upkeep failed")
                 pause = 120 * every
