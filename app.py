@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.messages import FinSieveError, OutageError
-from db.acting import find_people_with
+from db.acting import Person, find_people_with
 from db.upkeep import kept_up
 from pages.parts.admission import person_at_page, sign_in_settings
 from pages.parts.downloads import DOWNLOAD_ROUTES
@@ -35,6 +35,11 @@ def main() -> None:
             [st.Page(partial(sign_in_page, reason), title="FinSieve")], position="hidden"
         ).run()
         return
+    with outage_shown():  # which names the database, so it is not for a visitor
+        open_page(person)
+
+
+def open_page(person: Person) -> None:
     listed = [
         ("imports", "import", say("Import"), "upload"),
         ("review", "review", say("Review"), "checklist"),
@@ -53,8 +58,7 @@ def main() -> None:
     page = st.navigation(pages, position="sidebar")
     language_picker()
     account()
-    with outage_shown():
-        page.run()
+    page.run()
 
 
 @asynccontextmanager

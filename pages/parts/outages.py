@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from core.messages import OutageError
-from pages.parts.alerts import markdown
+from pages.parts.language import in_language, literal
 
 
 @contextmanager
@@ -16,7 +16,9 @@ def outage_shown() -> Iterator[None]:
     try:
         yield
     except OutageError as error:
-        st.error(markdown(error.message), icon=":material/database_off:")
+        # The chosen language is in the database too.
+        code = st.session_state.get("language") or (st.context.locale or "")[:2]
+        st.error(literal(in_language(error.message, code)), icon=":material/database_off:")
 
 
 def unavailable(_: Request, error: Exception) -> Response:
