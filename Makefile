@@ -1,5 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
+# A file's tests stay together, since some share a server or a cluster.
+PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest \
+	--numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test test-postgres lint
 
@@ -7,11 +10,11 @@ run: $(VENV)/.installed
 	$(VENV)/bin/finsieve
 
 test: $(VENV)/.installed-dev
-	$(VENV)/bin/python -m pytest
+	$(PYTEST)
 
 # The database tests again, on the server that FINSIEVE_TEST_POSTGRES names.
 test-postgres: $(VENV)/.installed-dev
-	$(VENV)/bin/python -m pytest --postgres tests/db
+	$(PYTEST) --postgres tests/db
 
 lint: $(VENV)/.installed-dev
 	$(VENV)/bin/ruff check .
