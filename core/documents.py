@@ -1,6 +1,7 @@
 """Documents and passages as readers produce them and writers consume them."""
 
 import hashlib
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -43,6 +44,11 @@ class Document:
     targets: list[Target] = field(default_factory=list)
     company: str | None = None
     date: str | None = None  # as in 2026-03-12
+
+    def passage_at(self, offset: int) -> Passage:
+        """The last passage that does not begin after the offset, or else the first."""
+        place = bisect_right(self.passages, offset, key=lambda passage: passage.span.start)
+        return self.passages[max(place - 1, 0)]
 
     def labelling(self, task: Task) -> Labelling:
         """The labels of all passages, covering the kinds for which every passage was checked."""

@@ -87,6 +87,7 @@ class Event:
     confidence: float | None = field(default=None, compare=False)
     status: Status = field(default=Status.SUGGESTED, compare=False)
     choices: Choices = field(default=NO_CHOICES, compare=False)
+    stated: bool = field(default=False, compare=False)  # read from a form or a phrase, by rule
 
     def __post_init__(self) -> None:
         ordered = sorted(dict.fromkeys(self.arguments), key=lambda one: (one.span, one.role))
@@ -126,6 +127,7 @@ class Event:
             "confidence": self.confidence,
             "status": self.status,
             **self.choices.to_json(),
+            **({"stated": True} if self.stated else {}),
         }
 
 
@@ -171,7 +173,8 @@ def label_from_json(stored: dict[str, Any]) -> Label:
         for one in stored["arguments"]
     )
     trigger, choices = Span(*stored["trigger"]), Choices.from_json(stored)
-    return Event(stored["type"], trigger, arguments, confidence, status, choices)
+    stated = "stated" in stored
+    return Event(stored["type"], trigger, arguments, confidence, status, choices, stated)
 
 
 def with_choices(label: Label, source: Label | None) -> Label:

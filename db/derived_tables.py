@@ -65,3 +65,62 @@ shown = Table(
     Column("confidence", Float, nullable=False),  # of the passage's least confident suggestion
     Column("labels", Labels, nullable=False),
 )
+
+
+def _document(name: str = "document_id", *, primary_key: bool = True) -> Column[int]:
+    key = ForeignKey("documents.id", ondelete="CASCADE")
+    return Column(name, key, nullable=False, primary_key=primary_key)
+
+
+# Documents whose `records` are out of date. db/regrouping.py works them off.
+stale_records = Table(
+    "stale_records",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _document(primary_key=False),
+    Index(None, "document_id"),
+    sqlite_autoincrement=True,
+)
+
+# A row per real event. Its columns mean what those of `findings` do.
+records = Table(
+    "records",
+    metadata,
+    _document(),
+    Column("number", Integer, primary_key=True),  # from 1, as in `records-csv`
+    Column("kind", String, nullable=False),
+    Column("stage", String, nullable=False),
+    Column("status", String, nullable=False),
+    Column("confidence", Float),
+    Column("date", String),
+    Column("amount", Float),
+    Column("unit", String),
+    Column("bare", Boolean, nullable=False),
+    Column("corrects", Boolean, nullable=False),  # its document is a correction
+    Column("filer", Text),  # as a key that every spelling of the name shares
+    Column("parties", Text, nullable=False),
+    Column("details", JSON, nullable=False),
+    Index(None, "filer", "corrects"),
+)
+
+record_evidence = Table(
+    "record_evidence",
+    metadata,
+    _document(),
+    Column("number", Integer, primary_key=True),
+    _passage(primary_key=True),
+    Index(None, "passage_id"),
+    sqlite_with_rowid=False,
+)
+
+# Which earlier record each correction replaces.
+corrections = Table(
+    "corrections",
+    metadata,
+    _document(),
+    Column("number", Integer, primary_key=True),
+    _document("earlier_id", primary_key=False),
+    Column("earlier_number", Integer, nullable=False),
+    Column("filer", Text, nullable=False, index=True),
+    Index(None, "earlier_id"),
+)

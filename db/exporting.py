@@ -1,6 +1,6 @@
 """Stream the workspace's documents, with their labels, to an export."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from core.progress import Progress, silent
 from core.schema import Schema
 from core.spans import Span
 from db.event_types import schema_in
+from db.filters import Condition
 from db.settings import load_settings
 from db.states import states_where
 from db.submissions import check_complete, checked
@@ -38,32 +39,57 @@ def _batches(connection: Connection) -> Iterator[list[Row[Any]]]:
         yield batch
 
 
+def _assembled(
+    connection: Connection,
+    schema: Schema,
+    tasks: Sequence[Task],
+    rows: Sequence[Row[Any]],
+    within: Condition,
+    *,
+    with_suggestions: bool,
+) -> Iterator[Document]:
+    """`within` picks the passages of the documents in `rows`."""
+    found: dict[int, dict[int, Passage]] = {row.id: {} for row in rows}
+    for task in tasks:
+        for state in states_where(connection, task, within):
+            own = found[state.document_id]
+            passage = own.setdefault(state.id, Passage(state.span, page=state.page))
+            passage.decided_by[task] = state.decided_by
+            passage.labellings[task] = (
+                state.with_suggestions(schema) if with_suggestions else state.decided
+            )
+    for row in rows:
+        yield Document(
+            row.record_id,
+            row.text,
+            row.source,
+            list(found[row.id].values()),
+            row.columns,
+            [Target(number, Span(*span), rest) for number, span, rest in row.targets or ()],
+            row.company,
+            row.date,
+        )
+
+
 def stored_documents(
     connection: Connection, schema: Schema, tasks: Sequence[Task], *, with_suggestions: bool
 ) -> Iterator[Document]:
     """Every document, in the order of import."""
     for rows in _batches(connection):
-        found: dict[int, dict[int, Passage]] = {row.id: {} for row in rows}
         within = passages.c.document_id.between(rows[0].id, rows[-1].id)
-        for task in tasks:
-            for state in states_where(connection, task, within):
-                own = found[state.document_id]
-                passage = own.setdefault(state.id, Passage(state.span, page=state.page))
-                passage.decided_by[task] = state.decided_by
-                passage.labellings[task] = (
-                    state.with_suggestions(schema) if with_suggestions else state.decided
-                )
-        for row in rows:
-            yield Document(
-                row.record_id,
-                row.text,
-                row.source,
-                list(found[row.id].values()),
-                row.columns,
-                [Target(number, Span(*span), rest) for number, span, rest in row.targets or ()],
-                row.company,
-                row.date,
-            )
+        yield from _assembled(
+            connection, schema, tasks, rows, within, with_suggestions=with_suggestions
+        )
+
+
+def numbered_documents(
+    connection: Connection, schema: Schema, ids: Collection[int]
+) -> Iterator[tuple[int, Document]]:
+    """Some documents by their ids, with their events and the suggestions that are open."""
+    query = select(documents).where(documents.c.id.in_(ids)).order_by(documents.c.id)
+    rows, within = connection.execute(query).all(), passages.c.document_id.in_(ids)
+    found = _assembled(connection, schema, [Task.EVENTS], rows, within, with_suggestions=True)
+    return zip((row.id for row in rows), found, strict=True)
 
 
 def _competition(connection: Connection) -> Task:

@@ -15,7 +15,7 @@ from core.schema import Schema, ValueKind
 from core.spans import Span
 
 
-def _amount(value: Value | None, text: str) -> dict[str, Any]:
+def amount_fields(value: Value | None, text: str) -> dict[str, Any]:
     if value is None or not isinstance(value.value, Decimal):
         return {}
     bare = value.unit == YUAN
@@ -34,7 +34,7 @@ def _event_fields(event: Event, text: str, schema: Schema) -> dict[str, Any]:
         elif role.holds in (ValueKind.MONEY, ValueKind.DATE):
             value = value_at(text, one.span, role.holds, YUAN)
             if role.holds is ValueKind.MONEY:
-                fields = _amount(value, text) | fields
+                fields = amount_fields(value, text) | fields
             elif value and str(value.value)[:4].isdecimal():
                 fields.setdefault("date", value.value)
     return fields | ({"company": parties[0], "parties": "\n".join(parties)} if parties else {})
@@ -49,7 +49,7 @@ def _numeral_fields(numeral: Numeral, text: str, passage: Span) -> dict[str, Any
         metric, period = metric_and_period(near, moved)
         fields |= {"metric": metric or None, "period": period or None}
     value = numeral_value(near, moved, category=numeral.category, currency=YUAN)
-    return fields | _amount(value, text)
+    return fields | amount_fields(value, text)
 
 
 def finding_row(label: Label, document: Any, passage: Span, schema: Schema) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from sqlalchemy import delete, func, insert, select, union
 from core.labels import Task
 from core.schema import Schema
 from db.columns import has_kind
-from db.derived_tables import backlog, disagreements, findings
+from db.derived_tables import backlog, disagreements, findings, stale_records
 from db.event_types import schema_in
 from db.finding_rows import finding_row
 from db.states import PassageState, states_where
@@ -65,6 +65,9 @@ def index_passages(workspace: Workspace, task: Task, ids: Collection[int]) -> No
             )
             if fresh := [row for row in rows if row["passage_id"] in due]:
                 connection.execute(insert(table), fresh)
+        changed = {state.document_id for state in states if state.id in due}
+        if changed and task is Task.EVENTS:
+            connection.execute(insert(stale_records), [{"document_id": one} for one in changed])
 
 
 def reindex_type(workspace: Workspace, key: str) -> None:

@@ -12,16 +12,19 @@ from core.formats.writing import format_named, write_file
 from core.labels import Labelling, Task
 from core.messages import FinSieveError
 from core.schema import Schema
-from db.derived_tables import findings
+from db.derived_tables import findings, records
 from db.exploring import Findings, Search
-from db.exporting import layout_in
+from db.exporting import layout_in, numbered_documents
+from db.found_records import Records
 from db.indexing import catch_up
+from db.regrouping import catch_up_records
 from db.states import states_where
 from db.tables import documents, passages
 from db.workspace import Workspace
 
-# Formats that list labels. The others describe whole records, which a part would misstate.
+# Formats that list labels. The others describe whole documents, which a part would misstate.
 TABLES = {Task.EVENTS: ("xlsx", "events-table"), Task.NUMERALS: ("xlsx", "numerals-csv")}
+RECORDS = "records-csv"
 _BATCH = 50
 
 
@@ -49,13 +52,34 @@ def _documents(
             yield replace(document, company=row.company, date=row.date)
 
 
+def _export_records(workspace: Workspace, search: Search, path: Path) -> None:
+    """Whole documents are grouped again, and the records that were found are written."""
+    catch_up_records(workspace)
+    query = select(records.c["document_id", "number"], documents.c.fingerprint).join(documents)
+    query = query.where(*Records(workspace, search).conditions)
+    with workspace.reading() as connection:
+        rows = connection.execute(query).all()
+        layout = layout_in(workspace, connection, task=Task.EVENTS)
+        layout = replace(layout, records={(row.fingerprint, row.number) for row in rows})
+        ids = sorted({row.document_id for row in rows})
+        batches = (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))
+        stored = (
+            document
+            for batch in batches
+            for _, document in numbered_documents(connection, layout.schema, batch)
+        )
+        write_file(format_named(RECORDS), stored, layout, path)
+
+
 def export_search(workspace: Workspace, search: Search, format_name: str, path: Path) -> None:
     task = search.filter.task
+    if (format_name, task) == (RECORDS, Task.EVENTS):
+        return _export_records(workspace, search, path)
     if format_name not in TABLES[task]:
         raise FinSieveError("A search can be exported as {known}.", known=", ".join(TABLES[task]))
     catch_up(workspace, task)
     found = Findings(workspace, search)
     with workspace.reading() as connection:
-        layout = layout_in(workspace, connection, task=task)
+        layout = replace(layout_in(workspace, connection, task=task), records=set())
         stored = _documents(connection, found, task, layout.schema)
-        write_file(format_named(format_name), stored, layout, path)
+        return write_file(format_named(format_name), stored, layout, path)

@@ -36,11 +36,14 @@ class SentEvent(BaseModel):
     stage: Stage | None = None
     same_as: Span | None = None
     apart: bool = False
+    stated: bool = False
 
     def label(self) -> Event:
         arguments = tuple(Argument(one.role, one.span, one.confidence) for one in self.arguments)
         choices = Choices(self.stage, self.same_as, self.apart)
-        return Event(self.type, self.trigger, arguments, self.confidence, choices=choices)
+        return Event(
+            self.type, self.trigger, arguments, self.confidence, choices=choices, stated=self.stated
+        )
 
 
 class SentNumeral(BaseModel):
@@ -77,7 +80,7 @@ class SentDecision(BaseModel):
     note: Annotated[str, Field(max_length=2000)] | None = None
 
 
-def _checked(
+def checked_labels(
     sent: Iterable[SentEvent | SentNumeral], shown: Surroundings, schema: Schema
 ) -> tuple[Label, ...]:
     """Retired types and roles pass: a label that has one must be able to stay."""
@@ -122,10 +125,10 @@ def apply_sent(workspace: Workspace, sent: SentDecision | SentRevert) -> Passage
     if sent.action == "flag":
         return review.flag(workspace, seen, sent.note, uid=sent.uid)
     schema = load_schema(workspace)
-    labels = _checked(sent.labels, shown, schema)
+    labels = checked_labels(sent.labels, shown, schema)
     kinds = schema.by_key.keys() if sent.task is Task.EVENTS else {Numeral.kind}
     if not (sent.covers and {label.kind for label in labels} <= sent.covers <= kinds):
         raise FinSieveError("A review must name the types that it covers, and keep to them.")
     # A retrain may have replaced the stored suggestions since these were put on screen.
-    seen = replace(seen, suggested=_checked(sent.suggested, shown, schema))
+    seen = replace(seen, suggested=checked_labels(sent.suggested, shown, schema))
     return review.review(workspace, seen, labels, sent.covers, uid=sent.uid)

@@ -10,6 +10,7 @@ from core.messages import Message
 from core.models.manifest import ModelFolder
 from core.models.predictor import Predictor, Query
 from core.progress import Progress
+from core.records.forms import with_stated
 from core.schema import Schema
 
 _CHUNK = 1000  # passages
@@ -51,10 +52,12 @@ def labelled(
         nonlocal done
         for document in answered:
             for passage in document.passages:
-                passage.labellings = {
-                    task: Labelling(tuple(schema.offered(found.labels))).shifted(passage.span.start)
-                    for task, found in next(predictions).items()
-                }
+                passage.labellings = {}
+                for task, found in next(predictions).items():
+                    labels = [label.shifted(passage.span.start) for label in found.labels]
+                    if task is Task.EVENTS:
+                        labels = with_stated(labels, document.text, passage.span)
+                    passage.labellings[task] = Labelling(tuple(schema.offered(labels)))
                 done += 1
             yield document
 

@@ -10,6 +10,8 @@ from core.models.predictor import Predictor, Query
 from core.progress import Progress
 from db.jobs import Kind, open_jobs, request_suggestions
 from db.models import ModelVersion, active_versions
+from db.regrouping import catch_up_records
+from db.stated_events import with_stated_events
 from db.suggestions import (
     Pending,
     Suggested,
@@ -45,7 +47,13 @@ class Suggester:
         self._predictor = Predictor([])
 
     def run(self, progress: Progress, ray: str | None = None) -> Message:
-        return self._run_here(progress) if ray is None else self._run_on(ray, progress)
+        outcome = self._run_here(progress) if ray is None else self._run_on(ray, progress)
+        # Explore does the rest, if another job is waiting.
+        total = left = catch_up_records(self._workspace, seconds=0)
+        while left and len(open_jobs(self._workspace)) <= 1:
+            progress(Message("Grouping records"), max(total - left, 0), total)
+            left = catch_up_records(self._workspace, seconds=1)
+        return outcome
 
     def _load_active(self, progress: Progress) -> bool:
         """Whether the active models had changed."""
@@ -118,6 +126,8 @@ class Suggester:
                 )
                 for passage, prediction in zip(pending, predictions, strict=True)
             }
+            if task is Task.EVENTS:
+                labels = with_stated_events(self._workspace, labels)
             store_suggestions(self._workspace, task, version_id, labels)
 
 

@@ -168,6 +168,8 @@ def stage_named(name: str) -> Stage:
 def events_json(document: Document, schema: Schema, *, submission: bool) -> list[dict[str, Any]]:
     events = []
     for event in document.labelling(Task.EVENTS).events:
+        if submission and event.stated and event.status is Status.SUGGESTED:
+            continue  # an entry is the model's work
         event_type = schema.by_key[event.type]
         mentions = [mention(document.text, event.trigger, TRIGGER)] + [
             mention(document.text, one.span, event_type.by_key[one.role].name)

@@ -73,6 +73,8 @@ def write_workbook(documents: Iterable[Document], layout: Layout, path: Path) ->
                     )
                 for _, cells in numeral_cells(document, layout):
                     numerals.add([as_day(c) if i in values else c for i, c in enumerate(cells)])
+            if layout.records is not None:  # a search's mentions, which are parts of records
+                return
             sheet = Sheet(book, "records", records.header)
             dated = [name.endswith(" value") for name in records.header]
             for cells in records.rows():

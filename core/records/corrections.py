@@ -1,16 +1,20 @@
 """Which earlier record a 更正 announcement corrects."""
 
 from collections.abc import Hashable, Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from core.records.names import name_key, same_name
 from core.records.wording import wording
 
+Key = TypeVar("Key", bound=Hashable)
 
-class Trace(NamedTuple):
+
+@dataclass(frozen=True)
+class Trace(Generic[Key]):
     """What is compared of a record."""
 
-    key: Hashable
+    key: Key
     document: int  # its place in the order of import
     date: str | None  # of the document
     filer: str
@@ -18,7 +22,7 @@ class Trace(NamedTuple):
     names: list[str]
     corrects: bool
 
-    def precedes(self, later: "Trace") -> bool:
+    def precedes(self, later: "Trace[Key]") -> bool:
         if self.date and later.date and self.date != later.date:
             return self.date < later.date
         return self.document < later.document or (later.corrects and not self.corrects)
@@ -28,9 +32,9 @@ class Trace(NamedTuple):
         return [name for name in self.names if name_key(name) != name_key(self.filer)]
 
 
-def corrected_records(traces: Iterable[Trace]) -> dict[Hashable, Hashable]:
+def corrected_records(traces: Iterable[Trace[Key]]) -> dict[Key, Key]:
     """By correction: the same filer's latest such record that names the same parties."""
-    filed: dict[tuple[str, str], list[Trace]] = {}
+    filed: dict[tuple[str, str], list[Trace[Key]]] = {}
     for trace in traces:
         filed.setdefault((name_key(trace.filer), wording(trace.type).family), []).append(trace)
     found = {}

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from core.numerals.reading import folded_text
-from core.records.names import name_before, name_from
+from core.records.names import is_organisation, name_before, name_from
 
 _BRACKET = re.compile(r"\((?:[^()\n]{0,30}?(?:简称|下称|以下称)为?:?|(?=[\"「]))([^()\n]{1,60})\)")
 _QUOTED = re.compile(r"[\"「『']\s*([^\"「」『』']{1,20}?)\s*[\"」』']")
 _BETWEEN_NAMES = re.compile(r"[/、,]|或")
 _TICKER = re.compile(r"\([\w:,. ]*\d{4,6}[\w.]*\)\s*\Z")
 _GLOSSARY = re.compile(r"^([^\s《]{2,40})[ \t]+指[ \t]+", re.MULTILINE)
-_ORGANISATION = re.compile(
-    r"(?:公司|企业|合伙\)|银行|集团|中心|[院所厂会局]|ltd\.?|inc\.?|limited)\Z"
-)
 
 
 def _in_brackets(text: str, folded: str) -> Iterator[tuple[str, str]]:
@@ -28,10 +26,11 @@ def _in_brackets(text: str, folded: str) -> Iterator[tuple[str, str]]:
 def _in_glossary(text: str, folded: str) -> Iterator[tuple[str, str]]:
     for found in _GLOSSARY.finditer(folded):
         full = name_from(folded, found.end())
-        if full and _ORGANISATION.search(full.of(folded)):
+        if full and (is_organisation(full.of(folded)) or full.of(folded)[-1] in "院所会"):
             yield from ((short, full.of(text)) for short in _BETWEEN_NAMES.split(found[1]))
 
 
+@lru_cache(maxsize=16)
 def definitions_in(text: str) -> dict[str, str]:
     """Full names as they are written, by folded short name. The first definition holds."""
     folded, defined = folded_text(text), dict[str, str]()

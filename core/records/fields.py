@@ -11,19 +11,22 @@ from core.records.wording import FIGURES, Wording
 from core.spans import Span
 
 _CURRENCY = any_of(CURRENCIES)
-_NUMBER = r"(?:不[超低][过于])?\d(?:[\d,.]*\d)?"
+_NUMBER = r"(?:不[超低][过于]?)?\d(?:[\d,.]*\d)?"
 DAY = r"(?:民国)?\d{2,4} ?[年/.-] ?\d\d? ?[月/.-] ?\d\d?日?|\d\d?月\d\d?日"
-_MONEY = rf"(?:不[超低][过于])?(?:{_CURRENCY})? ?\[?{_NUMBER}\]? ?{SCALE}?(?:{_CURRENCY})?"
+_MONEY = (
+    rf"(?:不[超低][过于]?)?(?:(?:{_CURRENCY}) ?)?\[?{_NUMBER}\]?"
+    rf"(?: ?{SCALE})?(?: ?(?:{_CURRENCY}))?"
+)
 VALUES = {
     "money": rf"(?>{_MONEY})(?![%股/])",
-    "number": rf"(?>{_NUMBER} ?{SCALE}?股?)(?![%元])",
+    "number": rf"(?>{_NUMBER}(?: ?{SCALE})?(?: ?股)?)(?![%元])",
     "proportion": rf"{_NUMBER} ?%?",
     "own": rf"{_NUMBER} ?%?",
     "date": DAY,
 }
 _PATTERNS = {slot: re.compile(pattern) for slot, pattern in VALUES.items()}
 _BRACKETS = r"(?: ?\([^()\n]{1,60}\))*"
-_LINK = r"(?:[为是约达计]|合计|共计|总计|确定|暂定|初步|预计|应|更正|[ 的])*"
+_LINK = r"(?:[为是约达计近超逾]|高达|合计|共计|总计|确定|暂定|初步|预计|应|更正|[ 的])*"
 _LEAD = re.compile(rf"(?:{THE_FILER})?{RELATION}")
 _NOBODY = re.compile(r"不适用|无|n/?a\b|否|合 ?计|[小总]计|非关系人|自然人|-")
 _NEXT_NAME = re.compile(r"(?:\([^()]*\))?、")
@@ -67,7 +70,7 @@ def fields_in(folded: str, within: Span, own: Wording) -> Iterator[Field]:
         # In a sentence a name follows 为 or 是; a label that is a value has no value of its own.
         if slot in FIGURES or re.search("[:为是]", link):
             if ":" in link and re.match(
-                r"[^\n:,。;]{2,16}:", folded[found.end() : found.end() + 17]
+                r"[^\s:,。;/|]{2,16}:", folded[found.end() : found.end() + 17]
             ):
                 continue
             for value in values_at(folded, found.end(), slot):

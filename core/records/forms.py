@@ -5,37 +5,32 @@ A model reads one passage at a time, and a form spreads one event over many.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 
 from core.labels import Argument, Event, Label
 from core.numerals.reading import folded_text
-from core.records.fields import DAY, VALUES, Field, fields_in, table_rows
-from core.records.names import RELATION, THE_FILER, is_person
+from core.records.definitions import definitions_in
+from core.records.fields import DAY, Field, fields_in, table_rows
+from core.records.frames import grammar_of, is_stated
+from core.records.names import is_person
+from core.records.stages import Cue, cue_of
 from core.records.wording import FIGURES, Form, known_types, role_for, wording
 from core.schema import starter_schema
 from core.spans import Span
 
-_CONFIDENCE = 0.8
-_PLACE = r"\([^\W\d]{1,4}\)"
-_NAME = rf"(?![及其])(?:(?![已将拟的与])[^\W\d]|{_PLACE}){{2,30}}?"
-_AFTER_A_NAME = rf"(?!{_PLACE})[(于在就向的\d]|针?对[该其于]|为本次|共同|正式|重新|分别|申请"
-_PARTS = {
-    "sub": rf"(?:^|(?<=[,。;\n]))(?:根据)?(?P<sub>{THE_FILER}|(?![由如若根经]){_NAME})"
-    r"(?:[已将拟于及、(][^,。;与]{0,40}?|近日|日前)?",
-    "obj": rf"(?:{THE_FILER})?(?:{RELATION})?(?P<obj>{_NAME})(?={_AFTER_A_NAME}|提供|[签订及、])",
-    "obj_too": rf"(?P<obj_too>{_NAME})(?={_AFTER_A_NAME}|[签订])",
-    "aside": rf"(?:(?={_AFTER_A_NAME}|[及、])(?:[^,。;\n]|,(?=\d{{3}})){{1,60}}?)?",
-}
+_IN_A_FORM, _IN_A_PHRASE = 0.8, 0.5  # what stands for their confidence
+_DAY = re.compile(DAY)
 
 
 def _event(type_key: str, trigger: Span, values: Iterable[tuple[str, Span]], folded: str) -> Event:
     event_type = starter_schema().by_key[type_key]
     arguments = (
-        Argument(role.key, span, _CONFIDENCE)
+        Argument(role.key, span)
         for slot, span in values
         if (role := role_for(event_type, slot, person=is_person(span.of(folded))))
     )
-    return Event(type_key, trigger, tuple(arguments), _CONFIDENCE)
+    return Event(type_key, trigger, tuple(arguments), _IN_A_FORM, stated=True)
 
 
 def _blocks(fields: Sequence[Field], form: Form) -> Iterator[list[Field]]:
@@ -51,13 +46,29 @@ def _blocks(fields: Sequence[Field], form: Form) -> Iterator[list[Field]]:
     yield block
 
 
+def _itemised(folded: str, block: list[Field], fields: Sequence[Field]) -> list[list[Field]]:
+    """A form that totals several parties may go on to give each one's own amount."""
+    names = [one for one in block if one.slot == "obj"]
+    rest = [one for one in block if one.slot not in ("obj", "money")]
+    items = []
+    for name in names if len(names) > 1 else ():
+        again = folded.find(f"\n{name.value.of(folded)}", block[-1].value.end)
+        later = (one for one in fields if one.slot == "money" and one.label.start > again > 0)
+        if amount := next(later, None):
+            items.append([*rest, name, amount])
+    return items if len({item[-1] for item in items}) == len(names) > 1 else [block]
+
+
 def _from_fields(folded: str, type_key: str) -> Iterator[Event]:
     own = wording(type_key)
     for form in own.forms:
         if not (anywhere := form.trigger.search(folded)) or not form.when.search(folded):
             continue
         fields = [one for one in fields_in(folded, Span(0, len(folded)), own) if one.in_form]
-        for block in (*_blocks(fields, form), *table_rows(folded, own)):
+        blocks = (
+            one for block in _blocks(fields, form) for one in _itemised(folded, block, fields)
+        )
+        for block in (*blocks, *table_rows(folded, own)):
             if len(block) > 1 and form.needs <= {one.slot for one in block}:
                 # The trigger that lies nearest, in a label if one has it.
                 start, end = min(one.label for one in block).start, block[-1].value.end
@@ -67,50 +78,51 @@ def _from_fields(folded: str, type_key: str) -> Iterator[Event]:
                     yield _event(type_key, Span(*(found or anywhere).span()), values, folded)
 
 
-@cache
-def _phrases(type_key: str) -> list[re.Pattern[str]]:
-    return [re.compile(one.format(**_PARTS)) for one in wording(type_key).sentences]
-
-
-def _from_phrases(folded: str, sentence: Span, type_key: str) -> Iterator[Event]:
-    words = sentence.of(folded)
-    for phrase in _phrases(type_key) if wording(type_key).words.search(words) else ():
-        for found in phrase.finditer(words):
-            spans = {
-                name: Span(*found.span(name)) for name, one in found.groupdict().items() if one
-            }
-            trigger = spans.pop("trigger")
-            values = [(name.removesuffix("_too"), span) for name, span in spans.items()]
-            if day := re.compile(DAY).search(words, max(found.start() - 14, 0), trigger.start):
-                values.append(("date", Span(*day.span())))
-            if money := re.compile(rf"{VALUES['money']}(?<=元)").search(
-                words, found.start(), found.end() + 20
-            ):
-                values.append(("money", Span(*money.span())))
-            yield _event(type_key, trigger, values, words).shifted(sentence.start)
+def _from_phrases(text: str, sentence: Span, type_key: str) -> Iterator[Event]:
+    own, folded = wording(type_key), folded_text(text)
+    matches = (one for phrase in own.phrases for one in phrase.trigger.finditer(folded, *sentence))
+    for trigger in sorted({Span(*one.span()) for one in matches}):
+        slots = grammar_of(folded, sentence, trigger, own, definitions_in(text).__contains__).slots
+        if is_stated(folded, trigger, own, slots):
+            values = [(slot, span) for slot, spans in slots.items() for span in spans]
+            days = _DAY.finditer(folded, max(sentence.start, trigger.start - 60), trigger.start)
+            values += [("date", Span(*day.span())) for day in days][-1:]
+            event = replace(_event(type_key, trigger, values, folded), confidence=_IN_A_PHRASE)
+            if cue_of(text, sentence, event) is not Cue.VOID:
+                yield event
 
 
 @lru_cache(maxsize=16)
-def _form_events(text: str) -> list[Event]:
+def form_events(text: str) -> list[Event]:
     folded = folded_text(text)
-    return (
-        [one for key in known_types() for one in _from_fields(folded, key)] if "\n" in text else []
-    )
+    has_fields = folded.count(":") > 1 or "\t" in folded
+    return [one for key in known_types() if has_fields for one in _from_fields(folded, key)]
 
 
 def with_stated(labels: Sequence[Label], text: str, passage: Span) -> list[Label]:
     """A model's suggestions for a passage, and the events that are stated outright there.
 
-    A text of one passage, as a competition's record is, gets no event from a set phrase.
+    A form's event takes the place of the model's, unless the text is one passage, as a
+    competition's record is. A set phrase adds an event only where the model has none of its family.
     """
 
-    def overlaps(label: Label, others: Sequence[Label]) -> bool:
-        return any(one.kind == label.kind and one.anchor.overlaps(label.anchor) for one in others)
+    def met(event: Event, others: Iterable[Label]) -> bool:
+        family = wording(event.type).family
+        return any(
+            one.anchor.overlaps(event.anchor) and wording(one.kind).family == family
+            for one in others
+        )
 
-    stated = [one for one in _form_events(text) if passage.contains(one.trigger)]
-    kept = [*(one for one in labels if not overlaps(one, stated)), *stated]
-    if passage.end - passage.start < len(text.strip()):
-        folded = folded_text(text)
-        phrased = [one for key in known_types() for one in _from_phrases(folded, passage, key)]
-        kept += [one for one in phrased if not overlaps(one, kept)]
-    return sorted(dict.fromkeys(kept), key=lambda label: label.anchor)
+    formed = [one for one in form_events(text) if passage.contains(one.trigger)]
+    whole = passage == (0, len(text))
+    kept = [one for one in labels if whole or not (isinstance(one, Event) and met(one, formed))]
+    kept += [one for one in formed if one not in kept]
+    for key in known_types():
+        for event in _from_phrases(text, passage, key):
+            # One 担保 or 中标 is often said twice in a sentence.
+            spans = {one.span for one in event.arguments}
+            said = (one for one in kept if isinstance(one, Event) and one.type == key)
+            again = any(spans <= {part.span for part in one.arguments} for one in said)
+            if not (again or met(event, kept)):
+                kept.append(event)
+    return sorted(kept, key=lambda label: label.anchor)

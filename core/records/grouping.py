@@ -1,193 +1,161 @@
 """Group a document's mentions by the real event that they speak of."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left, insort
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
 
-from core.labels import NO_CHOICES
-from core.records.figures import same_figure
-from core.records.mentions import Mention, Reader
+from core.labels import NO_CHOICES, Stage, Status
+from core.records.groups import Group, Likeness, instance_of, manner_of
+from core.records.mentions import Mention
+from core.records.names import name_key
+from core.records.reader import Reader
 from core.records.stages import Cue
 from core.records.wording import DEAL, IN_COURT
 from core.spans import Span
 
-Group = list[Mention]
-
-_CANDIDATES = 60  # the most recent groups, and mentions in each, that a mention is held against
+_AROUND = 24  # mentions on each side, whose groups a mention is held against
+_OF_A_NAME = 12  # and the latest groups that name one of its parties
 _NEAR = 6  # sentences, within which a mention that names nobody is about the last event
-_SAID_BEFORE = re.compile(r"本次|此次|上述|前述|该[笔项次]|这[笔项次]")
+_SAID_BEFORE = re.compile(r"本次|此次|本轮|上述|前述|该[笔项次]|这[笔项次]")
 _ANOTHER = re.compile(r"另外|此外|另一|同时|同日|再次|再度|又|还|随后|新增")
 _RECALLED = re.compile(r"原|曾|此前|之前|前期")
-_INSTANCES = {"签署合同": re.compile(r"《([^》]+)》"), "判决": re.compile(r"([一二再]审)")}
+_AS_SUGGESTED = (Status.SUGGESTED, Status.ACCEPTED, Status.BULK)
 
 
-@dataclass
-class _Likeness:
-    parties: int = 0  # how many slots agree
-    figures: int = 0
-    other_party: bool = False
-    other_figure: bool = False
-    other_date: bool = False
-
-    @property
-    def score(self) -> int:
-        return self.parties + self.figures - self.other_party * 2 - self.other_figure
-
-
-def _likeness(reader: Reader, mention: Mention, group: Group) -> _Likeness:
-    found, group = _Likeness(), group[:_CANDIDATES]
-    # Either party to a contract may be named first, and an appeal turns a lawsuit's sides around.
-    either_side = mention.wording.family in ("签署合同", "判决")
-    known = [one.parties for one in group]
-    for slot, names in mention.parties.items():
-        theirs = [name for own in known for name in own.get(slot, ())]
-        anywhere = [name for own in known for some in own.values() for name in some]
-        if any(
-            reader.parties.same(a, b)
-            for a in names
-            for b in set(anywhere if either_side else theirs)
-        ):
-            found.parties += 1
-        elif theirs:
-            found.other_party = True
-    figures = [one.figures for one in group if not one.balance]
-    for slot, values in () if mention.balance else mention.figures.items():
-        others = [value for own in figures for value in own.get(slot, ())]
-        if any(same_figure(a, b) for a in values for b in others):
-            found.figures += slot != "date"
-        elif others and slot == "date":
-            found.other_date = True
-        elif others:
-            found.other_figure = True
-    return found
-
-
-def _instance(reader: Reader, mention: Mention) -> str | None:
-    """A contract's title, or a verdict's 一审: what tells two between the same parties apart."""
-    pattern, start = _INSTANCES.get(mention.event.type), mention.event.trigger.start
-    found = pattern and pattern.search(reader.folded, max(start - 4, 0), start + 64)
-    return found[1] if found and found.start() <= start + 3 else None
-
-
-def _may_join(reader: Reader, mention: Mention, group: Group, like: _Likeness) -> bool:
-    family, trigger = mention.wording.family, mention.event.trigger
-    before = reader.folded[reader.document.passages[mention.sentence].span.start : trigger.start]
-    if like.other_party and not (
-        family == DEAL and like.parties + like.figures > 1 and like.figures
-    ):
+def _may_join(reader: Reader, mention: Mention, group: Group, like: Likeness) -> bool:
+    family, trigger, cue = group.family, mention.event.trigger, mention.cue
+    if like.other_party and not (family == DEAL and like.parties and like.figures):
         return False
     differs = like.other_party or like.other_figure or like.other_date
-    if any(one.event.trigger == trigger for one in group) and (differs or mention.decided):
+    if trigger in group.triggers and (differs or mention.decided):
         return False  # 甲、乙分别…, which was labelled as two events
-    if len({_instance(reader, one) for one in (*group[:_CANDIDATES], mention)} - {None}) > 1:
+    if group.instance and instance_of(reader, mention) not in (None, group.instance):
         return False
-    if mention.version > min(one.version for one in group):
+    if mention.version > group.version:
         return True
-    if family in ("质押", "担保") and not (mention.balance or _RECALLED.search(before)):
-        ended = [one for one in group if one.cue is Cue.ENDED and one.sentence <= mention.sentence]
-        if ended and mention.cue is not Cue.ENDED and (mention.figures or "再" in before[-3:]):
-            return False  # pledged anew
-        if mention.cue is Cue.ENDED and not ended and like.other_figure:
+    before = reader.folded[reader.sentences[mention.sentence].start : trigger.start]
+    distance = group.distance(mention.sentence)
+    manner, manners = manner_of(reader, mention), group.manners - {None}
+    if manner and manners and manner not in manners:
+        return bool(like.figures or (distance == 0 and not differs) or like.parties > 1)
+    if family in ("质押", "担保") and not (mention.balance or _RECALLED.search(before[-30:])):
+        ended = group.ended_at is not None and group.ended_at <= mention.sentence
+        anew = _ANOTHER.search(before[-6:]) or (mention.figures and (differs or not like.figures))
+        if ended and cue is not Cue.ENDED and anew:
             return False
-    distance = min(abs(one.sentence - mention.sentence) for one in group)
+        if cue is Cue.ENDED and not ended and like.other_figure and not like.figures:
+            return False
     if not (like.other_figure or like.other_date):
         nothing_new = like.parties and like.parties == len(mention.parties)
         near = distance <= _NEAR or _SAID_BEFORE.search(before)
         return bool(like.parties + like.figures > 1 or nothing_new or near)
-    stages = {one.cue.stage for one in group}
-    if like.parties and Cue.PLANNED.stage in stages and mention.cue.stage not in stages:
+    if like.parties and Stage.PLANNED in group.stages and cue.stage not in group.stages:
         return True  # what came of a plan
-    if distance == 0 or _ANOTHER.search(before):
-        return like.figures > 0 and not like.other_figure
     # A deal is announced, agreed and closed on different days, but a holder sells on many.
-    lasting = mention.event.type in ("收购", *IN_COURT) or (
-        family == DEAL and mention.cue is Cue.PLANNED
-    )
-    if like.other_date and not like.figures and not lasting:
-        return not like.other_figure and mention.cue.stage not in stages
-    return (
-        like.parties + like.figures > 1
-        or not like.other_figure
-        or bool(_SAID_BEFORE.search(before))
-    )
+    lasting = mention.event.type in ("收购", *IN_COURT) or (family == DEAL and cue is Cue.PLANNED)
+    if distance == 0 or _ANOTHER.search(before):
+        return bool(like.figures or lasting) and not like.other_figure
+    said_before = bool(_SAID_BEFORE.search(before))
+    if like.other_date and not (like.figures or lasting or said_before):
+        return not like.other_figure and (cue.stage not in group.stages or not mention.parties)
+    if family in ("质押", "担保", "中标") and like.other_figure and not like.figures:
+        return said_before  # one holder pledges to one bank again and again
+    return like.parties + like.figures > 1 or not like.other_figure or said_before
 
 
 def _best(
     reader: Reader, mention: Mention, groups: Iterable[Group], *, forced: bool
-) -> Group | None:
-    def options() -> Iterator[tuple[tuple[int, ...], Group]]:
-        for group in groups:
-            like = _likeness(reader, mention, group)
-            if forced or _may_join(reader, mention, group, like):
-                earlier = [one.sentence for one in group if one.sentence <= mention.sentence]
-                alike = any(one.cue.stage is mention.cue.stage for one in group)
-                telling = mention.cue is Cue.ENDED or not earlier
-                nearness = max(earlier, default=-group[0].sentence)
-                yield (like.score, alike and telling, nearness), group
-
-    return max(options(), key=lambda option: option[0], default=(None, None))[1]
+) -> tuple[Group, Likeness] | None:
+    parties, figures = mention.parties, {} if mention.balance else mention.figures
+    options = []
+    for group in groups:
+        like = group.likeness(parties, figures)
+        if forced or _may_join(reader, mention, group, like):
+            latest = group.latest(mention.sentence)
+            alike = mention.cue.stage in group.stages and (mention.cue is Cue.ENDED or not latest)
+            nearness = -group.sentences[0] if latest is None else latest
+            options.append(((like.score, alike, nearness, group.sentences[0]), group, like))
+    return max(options, key=lambda option: option[0])[1:] if options else None
 
 
 def _by_rule(reader: Reader, mentions: Sequence[Mention]) -> list[Group]:
     """Mentions that name somebody found the groups, and the others then find their place."""
     groups: list[Group] = []
-    by_trigger: dict[Span, list[tuple[Mention, Group]]] = {}
+    placed: dict[str, list[tuple[Span, str, int]]] = defaultdict(list)  # by family, in order
+    by_name: dict[tuple[str, str], deque[int]] = defaultdict(lambda: deque(maxlen=_OF_A_NAME))
     naming = {one.event.trigger for one in mentions if one.parties and not one.balance}
     for mention in sorted(
         mentions,
         key=lambda one: (one.event.trigger not in naming, one.event.trigger, one.wording.rank),
     ):
-        family, trigger = mention.wording.family, mention.event.trigger
+        family, trigger, kind = mention.wording.family, mention.event.trigger, mention.event.type
+        place = bisect_left(placed[family], (trigger,))
+        around = placed[family][max(place - _AROUND, 0) : place + _AROUND]
+        keys = {(family, name_key(name)) for own in mention.parties.values() for name in own}
         # One 收购 is labelled as an investment and a transfer too.
-        echoed = [
-            group
-            for other, group in by_trigger.get(trigger, ())
-            if other.wording.family == family and other.event.type != mention.event.type
-        ]
-        near = sorted(
-            (group for group in groups[-_CANDIDATES * 4 :] if group[0].wording.family == family),
-            key=lambda group: abs(group[-1].sentence - mention.sentence),
-        )
-        group = _best(reader, mention, echoed or near[:_CANDIDATES], forced=bool(echoed))
-        if group is None:
-            groups.append(group := [])
-        elif echoed and not mention.decided and _likeness(reader, mention, group).other_party:
-            mention.facts = {}
-        group.append(mention)
-        by_trigger.setdefault(trigger, []).append((mention, group))
+        echoed = {number for span, other, number in around if span == trigger and other != kind}
+        numbers = echoed or {one[-1] for one in around}.union(*(by_name[key] for key in keys))
+        options = {groups[number]: number for number in sorted(numbers)}
+        if found := _best(reader, mention, options, forced=bool(echoed)):
+            number = options[found[0]]
+            if echoed and found[1].other_party and not mention.decided:
+                mention.facts = {}
+        else:
+            number = len(groups)
+            groups.append(Group(reader, family))
+        groups[number].add(mention)
+        insort(placed[family], (trigger, kind, number))
+        for key in keys:
+            if number not in by_name[key]:
+                by_name[key].append(number)
     return groups
 
 
-def _tied(reader: Reader, mention: Mention, groups: Sequence[Group], span: Span) -> Group | None:
-    """The group that holds these words, or failing that (a retrain may move them) touches them."""
-    for holds in (span.__eq__, span.overlaps):
+def _tied(reader: Reader, mention: Mention, own: Group, groups: Sequence[Group]) -> Group | None:
+    """The group that holds the chosen words, or touches them: a retrain may have moved them."""
+    span = mention.event.choices.same_as
+    for holds in (span.__eq__, span.overlaps) if span else ():
         found = [
             group
             for group in groups
-            if mention not in group
-            and any(holds(part.span) for one in group for part in one.event.mentions)
+            if any(
+                one is not mention and holds(part.span)
+                for one in group.mentions
+                for part in one.event.mentions
+            )
         ]
-        kin = [group for group in found if group[0].wording.family == mention.wording.family]
-        if found:
-            return _best(reader, mention, kin or found, forced=True)
+        kin = [group for group in found if group.family == own.family]
+        if best := _best(reader, mention, kin or found, forced=True):
+            return best[0]
     return None
 
 
-def grouped(reader: Reader, mentions: Sequence[Mention]) -> list[Group]:
+def grouped(reader: Reader, mentions: Iterable[Mention]) -> list[Group]:
     """In the order of their first mentions. A person's choice comes before every rule."""
-    mentions = [
-        one for one in mentions if one.cue is not Cue.VOID or one.event.choices != NO_CHOICES
+    real = [
+        one
+        for one in mentions
+        if one.cue is not Cue.VOID
+        or one.event.choices != NO_CHOICES
+        or one.event.status not in _AS_SUGGESTED
     ]
-    placed = [one for one in mentions if one.event.choices.apart or one.event.choices.same_as]
-    groups = _by_rule(reader, [one for one in mentions if one not in placed])
-    groups += [[one] for one in placed]
-    orphans: dict[Span, Group] = {}  # tied to a mention that is gone, or is not reviewed
-    for mention in placed:
+    groups = _by_rule(reader, [one for one in real if not one.event.choices.apart])
+    for mention in (one for one in real if one.event.choices.apart):
+        groups.append(Group(reader, mention.wording.family))
+        groups[-1].add(mention)
+    group_of = {mention: group for group in groups for mention in group.mentions}
+    orphans: dict[Span, Mention] = {}  # tied to a mention that is gone, or is not reviewed
+    for mention in real:
         if span := mention.event.choices.same_as:
-            own = next(group for group in groups if mention in group)
-            target = _tied(reader, mention, groups, span) or orphans.setdefault(span, own)
-            if target and target is not own:
-                target += own
-                own.clear()
-    ordered = [sorted(group, key=lambda one: one.event.trigger) for group in groups if group]
-    return sorted(ordered, key=lambda group: group[0].event.trigger)
+            own = group_of[mention]
+            target = _tied(reader, mention, own, groups)
+            target = target or group_of[orphans.setdefault(span, mention)]
+            if target is not own:
+                groups.remove(own)
+                for one in own.mentions:
+                    target.add(one)
+                    group_of[one] = target
+    for group in groups:
+        group.mentions.sort(key=lambda one: one.event.trigger)
+    return sorted(groups, key=lambda group: group.mentions[0].event.trigger)

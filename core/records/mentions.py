@@ -1,56 +1,39 @@
 """An event's mention as records compare it: its stage, and its facts by slot."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from core.documents import Document
 from core.labels import Event, Status, Task
-from core.numerals.reading import folded_text
 from core.numerals.values import Value
-from core.records.figures import same_figure, value_at
-from core.records.parties import Parties
+from core.records.forms import form_events
+from core.records.frames import grammar_of, is_stated
+from core.records.names import name_key
+from core.records.reader import Fact, Reader
 from core.records.stages import Cue, cue_of
-from core.records.wording import IN_COURT, Wording, is_party, wording
-from core.schema import Schema, ValueKind
+from core.records.wording import DEAL, FIGURES, IN_COURT, Wording, is_party, wording
+from core.schema import ValueKind
 from core.spans import Span
 
-_SURE = 0.5  # of a suggestion whose trigger is an unusual word for its type
-_BEFORE_AND_AFTER = re.compile(
-    r"(?:更正前|原(?:公告|披露)(?:内容)?为?:|原文为?:)(?P<old>.*?)(?:更正后|更正为|修改为)",
-    re.DOTALL,
-)
-CORRECTING = re.compile(r"更正|勘误|有误|误植")
+SURE = 0.5
 # In 收购完成后… and 该判决…, the names that a model finds are seldom the event's parties.
-_IN_PASSING = re.compile(r"§(?:.{0,2}完成[前后]|起始|期限|到期)|(?:该|上述)§")
+_IN_PASSING = re.compile(r"§(?:.{0,2}完成[前后]|起始|期限|到期|[前后],)|(?:该|上述|不服)§")
 _OF_HOLDING = re.compile(r"占[^,]{0,6}(?:所持|持有|持股)[^,]*\Z")
-_BALANCE = re.compile(r"(?:累计|仍|剩余).*§|§[余总]额")
-_SUBJECT = re.compile(
-    r"(?:^|[,:;、]|根据|此前|目前|近日|\d日)(本?公司|[^\W\d]{2,6}?)(?=[拟将已于与为以向还也并因决有在]|计划|通过|近日|目前|此前|成功|收到)"
-)
+_BALANCE = re.compile(r"(?:累计|仍|剩余|处于|共计?).*§|§[余总]额")
 _FILER_WORD = re.compile(r"本?公司(?!股[份票权东]|总股本|董事)")
 _OWN_SHARES = re.compile(r"(本?公司)的?(?:[\d,.%万亿股]*股[份票权]|总股本)")
-
-
-@dataclass(frozen=True)
-class Fact:
-    span: Span | None  # None for the filer, where the text leaves it unsaid
-    name: str | None = None
-    value: Value | None = None
-    role: str = ""  # as it was labelled
-    party: bool = False
-    assumed: bool = False  # to be the filer
+_IN_A_LABEL = re.compile(r"[^,。;:\s]{0,20}(?::|\t)")
+_STAKE_IN_FILER = re.compile(r"[增减]持|回购|举牌")
 
 
 @dataclass(eq=False)
 class Mention:
     event: Event
-    sentence: int  # the index of its passage
+    sentence: int
     cue: Cue
+    sure: float  # the model's confidence, or more if the sentence's grammar bears it out
     facts: dict[str, list[Fact]] = field(default_factory=dict)
-    version: int = 0  # -1 in the text that a correction replaces, 1 in the correction
+    version: int = 0
     balance: bool = False  # a running total, as 累计质押 is
 
     @property
@@ -71,111 +54,109 @@ class Mention:
         found = {slot: [f.value for f in own if f.value] for slot, own in self.facts.items()}
         return {slot: values for slot, values in found.items() if values}
 
+    def drop(self, name: str, *, but: str) -> None:
+        for slot in self.facts.keys() - {but}:
+            own = self.facts[slot]
+            self.facts[slot] = [f for f in own if not f.name or name_key(f.name) != name_key(name)]
+
 
 def _one_side_each(facts: dict[str, list[Fact]]) -> None:
     """A model may put one name on both sides. It leaves the side that has another."""
-    for sides in (("obj", "sub"), ("target", "seller"), ("buyer", "target")):
+    for sides in (("obj", "sub"), ("target", "seller"), ("buyer", "target"), ("buyer", "seller")):
         side, other = sorted(sides, key=lambda slot: -len(facts.get(slot, ())))
         taken = {one.name for one in facts.get(other, ())} - {None}
-        kept = [one for one in facts.get(side, ()) if one.name not in taken]
-        if kept or "buyer" not in sides:  # a company does buy its own shares
-            facts[side] = kept
+        facts[side] = [one for one in facts.get(side, ()) if one.name not in taken]
 
 
-class Reader:
-    """Reads the mentions and facts of one document."""
+def _is_cut_short(reader: Reader, marked: Fact, whole: Fact) -> bool:
+    """The marked words only ever occur as the beginning of the whole name."""
+    short, long = marked.words(reader.folded), whole.words(reader.folded)
+    if short == long or not long.startswith(short) or marked.name != marked.words(reader.text):
+        return False
+    return reader.folded.count(short) == reader.folded.count(long) > 1
 
-    def __init__(self, document: Document, schema: Schema, currency: str | None) -> None:
-        self.document, self.schema, self._currency = document, schema, currency
-        self.text, self.folded = document.text, folded_text(document.text)
-        self.parties = Parties(document)
-        self._starts = [passage.span.start for passage in document.passages]
 
-    def sentence_at(self, offset: int) -> int:
-        return max(bisect_right(self._starts, offset) - 1, 0)
+def _add_grammar(reader: Reader, mention: Mention, sentence: Span) -> None:
+    """Fill the slots that were left empty, and mend a suggestion's names."""
+    own, trigger, folded = mention.wording, mention.event.trigger, reader.folded
+    slots, related = grammar_of(folded, sentence, trigger, own, reader.parties.knows)
+    if is_stated(folded, trigger, own, slots):
+        mention.sure = max(mention.sure, SURE)
+    if own.issuer and (own.issuer not in slots or _STAKE_IN_FILER.search(trigger.of(folded))):
+        slots[own.issuer] = [Span(*one.span(1)) for one in _OWN_SHARES.finditer(folded, *sentence)]
+    if own.family in IN_COURT and not slots.get("obj"):
+        words = (Span(*one.span()) for one in _FILER_WORD.finditer(folded, *sentence))
+        slots["obj"] = [one for one in words if reader.parties.means_filer(one)][:1]
+    for slot, spans in slots.items():
+        holds, labelled = FIGURES.get(slot, ValueKind.TEXT), mention.facts.get(slot, [])
+        read = (reader.fact(one, holds, party=slot not in FIGURES) for one in spans)
+        facts = list({one.name or one.value: one for one in read if one.name or one.value}.values())
+        if not facts:
+            continue
+        first = facts[0]
+        if not any(one.name or one.value for one in labelled):
+            if not any(reader.alike(first, one) for some in mention.facts.values() for one in some):
+                mention.facts[slot] = facts
+        elif first.name and not mention.decided:
+            # In 甲公告，子公司乙中标…, a model is apt to take 甲 for the winner.
+            acts = related and slot == own.actor_of(trigger.of(folded))
+            if acts and all(reader.parties.is_filer(one.name) for one in labelled):
+                mention.facts[slot] = facts
+                mention.drop(first.name, but=slot)
+            elif len(labelled) == 1 and _is_cut_short(reader, labelled[0], first):
+                mention.facts[slot] = [first]
 
-    def words(self, sentence: int) -> str:
-        return self.document.passages[sentence].span.of(self.folded)
 
-    def fact(self, span: Span, holds: ValueKind, *, party: bool, role: str = "") -> Fact:
-        name = self.parties.name(span) if party else None
-        return Fact(span, name, value_at(self.text, span, holds, self._currency), role, party)
+def _mention(reader: Reader, event: Event) -> Mention:
+    stage, trigger, folded = event.choices.stage, event.trigger, reader.folded
+    index = reader.sentence_at(trigger.start)
+    sentence = reader.sentences[index]
+    cue = Cue(stage) if stage else cue_of(reader.text, sentence, event)
+    mention = Mention(event, index, cue, event.confidence or 0)
+    mention.version = reader.version(trigger, index)
+    before = folded[max(trigger.start - 6, sentence.start) : trigger.start]
+    around = f"{before}§{folded[trigger.end : trigger.end + 4]}"
+    totalled = _BALANCE.search(around) and "本次" not in before and cue is not Cue.ENDED
+    mention.balance = event.type in ("质押", "担保") and bool(totalled)
+    roles = reader.schema.by_key[event.type].by_key
+    passing = not mention.decided and _IN_PASSING.search(around)
+    for argument in event.arguments:
+        role, span = roles[argument.role], argument.span
+        fact = reader.fact(span, role.holds, party=is_party(role), role=role.key)
+        slot = mention.wording.slot(role.key)
+        if slot == "proportion" and _OF_HOLDING.search(folded, max(span.start - 16, 0), span.start):
+            slot = "own"
+        own = mention.facts.setdefault(slot, [])
+        if not (passing and fact.party) and not any(reader.alike(fact, one) for one in own):
+            own.append(fact)
+    buys_back = mention.wording.family == DEAL and "回购" in trigger.of(folded)
+    if not (mention.decided or buys_back):
+        _one_side_each(mention.facts)
+    if not (passing or mention.balance):
+        _add_grammar(reader, mention, sentence)
+    return mention
 
-    def alike(self, one: Fact, other: Fact) -> bool:
-        if one.name and other.name:
-            return self.parties.same(one.name, other.name)
-        if one.value and other.value:
-            return same_figure(one.value, other.value)
-        return bool(
-            one.span and other.span and one.span.of(self.folded) == other.span.of(self.folded)
-        )
 
-    @cached_property
-    def _replaced(self) -> list[Span]:
-        return [Span(*found.span("old")) for found in _BEFORE_AND_AFTER.finditer(self.folded)]
+def _is_noise(reader: Reader, event: Event, beside: Sequence[Event], formed: set[str]) -> bool:
+    """Of a model's suggestion. `formed` has the families of which the document is a form."""
+    folded, own, trigger = reader.folded, wording(event.type), event.trigger
+    if own.family in formed and _IN_A_LABEL.match(folded, trigger.end):
+        return True
+    rivals = [one for one in beside if one is not event and one.trigger.overlaps(trigger)]
+    if any(one.stated and wording(one.type).family == own.family for one in rivals):
+        return True
+    if own.words.search(trigger.of(folded)):
+        return False
+    # A verdict is suggested as a lawsuit too, on the same trigger.
+    taken = any(wording(one.type).words.search(one.trigger.of(folded)) for one in rivals)
+    return taken or (event.confidence or 0) < SURE
 
-    def version(self, span: Span, sentence: int) -> int:
-        if any(old.contains(span) for old in self._replaced):
-            return -1
-        follows = self._replaced and span.start >= self._replaced[0].end
-        return int(bool(follows or (sentence and CORRECTING.search(self.words(sentence)))))
 
-    def mentions(self) -> Iterator[Mention]:
-        for index, passage in enumerate(self.document.passages):
-            events = passage.labelling(Task.EVENTS).events
-            usual = [e for e in events if wording(e.type).words.search(e.trigger.of(self.folded))]
-            for event in events:
-                # A verdict is suggested as a lawsuit too, on the same trigger.
-                sure = (event.confidence or 0) >= _SURE and all(
-                    e.trigger != event.trigger for e in usual
-                )
-                if event.status is not Status.SUGGESTED or event in usual or sure:
-                    yield self._mention(event, index, passage.span)
-
-    def _mention(self, event: Event, index: int, sentence: Span) -> Mention:
-        stage, trigger = event.choices.stage, event.trigger
-        cue = Cue(stage) if stage else cue_of(self.text, sentence, event)
-        mention = Mention(event, index, cue, version=self.version(trigger, index))
-        around = f"{self.folded[max(trigger.start - 6, 0) : trigger.start]}§{self.folded[trigger.end : trigger.end + 4]}"
-        mention.balance = event.type in ("质押", "担保") and bool(_BALANCE.search(around))
-        roles = self.schema.by_key[event.type].by_key
-        passing = not mention.decided and _IN_PASSING.search(around)
-        for argument in event.arguments:
-            role, span = roles[argument.role], argument.span
-            fact = self.fact(span, role.holds, party=is_party(role), role=role.key)
-            slot = mention.wording.slot(role.key)
-            if slot == "proportion" and _OF_HOLDING.search(
-                self.folded, max(span.start - 16, 0), span.start
-            ):
-                slot = "own"
-            own = mention.facts.setdefault(slot, [])
-            if not (passing and fact.party) and not any(self.alike(fact, one) for one in own):
-                own.append(fact)
-        if not mention.decided:
-            _one_side_each(mention.facts)
-        if not passing:
-            self._read_filer(mention, sentence)
-        return mention
-
-    def _read_filer(self, mention: Mention, sentence: Span) -> None:
-        """The models were taught to mark names, and so pass over 公司 and 买方."""
-        own, trigger, folded = mention.wording, mention.event.trigger, self.folded
-        before = folded[sentence.start : trigger.start] + "与"
-        subjects = [Span(*one.span(1)).shifted(sentence.start) for one in _SUBJECT.finditer(before)]
-        found = {
-            own.actor_of(trigger.of(folded)): [
-                one for one in reversed(subjects) if self.parties.stands_for_name(one)
-            ],
-            own.issuer: [Span(*one.span(1)) for one in _OWN_SHARES.finditer(folded, *sentence)],
-        }
-        if own.family in IN_COURT:
-            found["sub"] = found[None] if own.family == "起诉" else []
-            found["obj"] = [Span(*one.span()) for one in _FILER_WORD.finditer(folded, *sentence)]
-        for slot, spans in found.items():
-            spans = [one for one in spans if self.parties.stands_for_name(one)]
-            if slot and spans and slot not in mention.parties:
-                fact = self.fact(spans[0], ValueKind.TEXT, party=True)
-                if not any(
-                    self.alike(fact, one) for some in mention.facts.values() for one in some
-                ):
-                    mention.facts[slot] = [fact]
+def mentions_in(reader: Reader) -> Iterator[Mention]:
+    formed = {wording(one.type).family for one in form_events(reader.text)}
+    for passage in reader.document.passages:
+        events = passage.labelling(Task.EVENTS).events
+        for event in events:
+            is_open = event.status is Status.SUGGESTED and not event.stated
+            if not (is_open and _is_noise(reader, event, events, formed)):
+                yield _mention(reader, event)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from core.labels import Stage
 from core.records.fields import VALUES, fields_in
-from core.records.grouping import Group
-from core.records.mentions import CORRECTING, Fact, Reader
+from core.records.groups import Group
 from core.records.names import name_key
+from core.records.reader import CORRECTING, Fact, Reader
 from core.records.stages import DENIAL, SUPPOSING
 from core.records.wording import DEAL, FIGURES, IN_COURT
 from core.schema import ValueKind
@@ -21,7 +21,7 @@ _POINTS_BACK = re.compile(
 )
 _UNREAL = re.compile(rf"{SUPPOSING}|可能|风险|之日|有权|不得|不会")
 _NOT_YET = re.compile(r"[将拟待未需须]|预计")
-_PER_SHARE = re.compile(r"每股|单价|累计")
+_PER_SHARE = re.compile(r"每股|单价|累计|置出|均价")
 _STAKE = re.compile(r"(\d[\d.]*%)的?(?:股权|股份)")
 _PUT_RIGHT = {
     slot: re.compile(rf"(?:应|更正|修正)为:? ?({VALUES[slot]}(?<={ending}))")
@@ -38,7 +38,7 @@ class Addition(NamedTuple):
 
 
 def _facts(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
-    own, sentence, folded = group[0].wording, reader.document.passages[index].span, reader.folded
+    own, sentence, folded = group.mentions[0].wording, reader.sentences[index], reader.folded
     found = [(one.slot, one.value) for one in fields_in(folded, sentence, own)]
     words = reader.words(index)
     if own.family == DEAL and re.search("收购|购买|转让|受让|出售|标的", words):
@@ -57,7 +57,7 @@ def _facts(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
 
 
 def _stages(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
-    words, own = reader.words(index), group[0].wording
+    words, own = reader.words(index), group.mentions[0].wording
     if _UNREAL.search(words):
         return
     if DENIAL.search(words) and own.family not in IN_COURT:
@@ -74,39 +74,34 @@ def _owner(reader: Reader, index: int, groups: Sequence[Group]) -> Group | None:
     """Of the events that were mentioned last, the one whose parties the sentence names most."""
     words = reader.words(index)
 
-    def named(group: Group) -> int:
-        names = {name for one in group for own in one.parties.values() for name in own}
-        return sum(name_key(name) in words for name in names)
+    def rank(group: Group) -> tuple[int, int]:
+        names = set().union(*group.names.values())
+        return sum(name_key(name) in words for name in names), group.latest(index) or 0
 
-    best = max(reversed(groups), key=named)
     # Two events of one sentence cannot be told apart by what follows them.
-    rivals = [one for one in groups if one is not best and named(one) == named(best)]
-    latest = max(one.sentence for one in best if one.sentence <= index)
-    return None if any(one.sentence == latest for rival in rivals for one in rival) else best
+    *others, (best, group) = sorted(((rank(one), one) for one in groups), key=lambda pair: pair[0])
+    return None if others and others[-1][0] == best else group
 
 
-def additions(reader: Reader, groups: Sequence[Group]) -> dict[int, list[Addition]]:
-    """By the `id` of a group. A sentence adds to one record of each family at most."""
-    added: dict[int, list[Addition]] = {id(group): [] for group in groups}
-    mentioned: dict[int, dict[int, Group]] = {}
-    totals = {one.sentence for group in groups for one in group if one.balance}
+def additions(reader: Reader, groups: Sequence[Group]) -> dict[Group, list[Addition]]:
+    """A sentence adds to one record of each family at most."""
+    added: dict[Group, list[Addition]] = {group: [] for group in groups}
+    mentioned: dict[int, dict[Group, int]] = {}
+    totals = {one.sentence for group in groups for one in group.mentions if one.balance}
     for group in groups:
-        for mention in group:
-            mentioned.setdefault(mention.sentence, {})[id(group)] = group
-    recent: dict[int, tuple[int, Group]] = {}
-    for index in range(min(mentioned, default=0), len(reader.document.passages)):
-        for key, group in mentioned.get(index, {}).items():
-            recent.pop(key, None)
-            recent[key] = index, group
-        recent = {key: one for key, one in recent.items() if index - one[0] <= _FAR_REACH}
-        reach = _FAR_REACH if recent and _POINTS_BACK.search(reader.words(index)) else _REACH
+        for index in group.sentences:
+            mentioned.setdefault(index, {})[group] = index
+    recent: dict[Group, int] = {}
+    for index in range(min(mentioned, default=0), len(reader.sentences)):
+        here, words = mentioned.get(index, {}), reader.words(index)
+        recent = {one: last for one, last in (recent | here).items() if index - last <= _FAR_REACH}
+        reach = _FAR_REACH if recent and _POINTS_BACK.search(words) else _REACH
         families: dict[str, list[Group]] = {}
-        for last, group in recent.values():
-            if index - last <= reach:
-                families.setdefault(group[0].wording.family, []).append(group)
+        for group, last in recent.items():
+            if index - last <= reach and "\t" not in words:
+                families.setdefault(group.family, []).append(group)
         for rivals in families.values():
-            here = [group for group in rivals if id(group) in mentioned.get(index, {})]
-            if "\t" not in reader.words(index) and (owner := _owner(reader, index, here or rivals)):
-                added[id(owner)] += _stages(reader, index, owner)
-                added[id(owner)] += () if index in totals else _facts(reader, index, owner)
+            if owner := _owner(reader, index, [one for one in rivals if one in here] or rivals):
+                added[owner] += _stages(reader, index, owner)
+                added[owner] += () if index in totals else _facts(reader, index, owner)
     return added

@@ -1,58 +1,26 @@
 """Who is meant by 本公司, by 公司 and by a short name, in one document."""
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 
 from core.documents import Document
 from core.folding import fold
-from core.formats.columns import is_title
 from core.labels import Task
 from core.numerals.reading import folded_text
 from core.records.definitions import definitions_in
-from core.records.names import (
-    LEGAL_FORM,
-    RELATION,
-    THE_FILER,
-    is_person,
-    name_from,
-    name_key,
-    same_name,
-)
+from core.records.filer import HEAD, LISTED_AS, announcers, named_filer, subsidiary_filed_for
+from core.records.names import RELATION, THE_FILER, is_person, name_from, name_key, same_name
 from core.spans import Span
 
-_HEAD = 400  # characters in which a document says whose it is
-_SHORT = r"(?:s?\*?st)?[^\W\d]{2,8}?(?:-ky)?"
-_TICKER = r"\([\w:,. ]*\d{4,6}[\w.]*\)"
-_DAY = r"(?:\d{4}年)?(?:\d+月)?(?:\d+|[今昨近])日|日前"
-_LISTED_AS = re.compile(r"(?:证券|股票|公司)简称\s*:\s*([\w*]{2,10})")
-_SAYS_WHOSE = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?m)^\s*([\w()]{{2,30}}?(?:{LEGAL_FORM}))\s*(?:$|关于|第.+届|\d{{4}}年)",
-        _LISTED_AS,
-        rf"\A\s*(?!更正|原告|被告|公告|快讯|标题)({_SHORT})(?:{_TICKER})?(?::[^\n]{{6}}|关于)",
-        rf"(?:^|[,。】\n])(?!根据|截至|据)({_SHORT})(?:{_TICKER})?(?:{_DAY})?(?:[晚早午]间?|盘后)?"
-        r"(?:发布|披露|发)?(?:澄清)?(?:公告|宣布)",
-        rf"(?:^|[,。】\n])({_SHORT}){_TICKER}",
-    )
-]
-_ON_BEHALF = re.compile(
-    rf"代(?:本公司)?{RELATION}[\s:-]*(.{{2,60}}?)\s*(?:公告|说明|发布|澄清|申报)"
-)
-_FILED_FOR = re.compile(r"公司名称:\s*(.{2,60})\s+\d\.与公司关系[^:\n]*:[^\n本]*子公司")
+_DIGEST = 20_000  # characters. What is longer is one company's filing
 _FILER = re.compile(THE_FILER)
 _RELATED = re.compile(rf"(?:{THE_FILER}|其)?{RELATION}(?:之一)?")
 _UNNAMED = re.compile(
     rf"(?:该|上述|标的|目标|部分|多名|一家|两家|其他)+(?:公司|企业|资产|股权|股东)?|其|双方|对方|交易对方"
-    rf"|[买卖甲乙]方|[原被]告|投资[者人]|.*关联[人方]|银行|法院|集团|{_RELATED.pattern}"
+    rf"|[买卖甲乙]方|(?:招标|中标|质权|出质|转让|受让)[人方]|[原被]告|投资[者人]|.*关联[人方]|银行|法院|集团|{_RELATED.pattern}"
 )
 _NOT_THE_FILER = re.compile(r"(?:[子孙母分该]|标的|目标|附属|有限|责任|项目|合资)\Z")
-
-
-def title_of(document: Document) -> str:
-    """From the table's title column, on one line."""
-    cells = (str(cell or "") for name, cell in document.columns.items() if is_title(name))
-    return re.sub(r"[\r\n]+", "", next(cells, ""))
 
 
 class Parties:
@@ -68,31 +36,49 @@ class Parties:
         return definitions_in(self._text)
 
     @cached_property
-    def _named_filer(self) -> str | None:
-        """As the text or its title names it."""
-        if full := next((v for k, v in self._defined.items() if _FILER.fullmatch(k)), None):
-            return full
-        heads = [(one, fold(one)) for one in (title_of(self._document), self._text[:_HEAD])]
-        for pattern in _SAYS_WHOSE:
-            for head, folded in heads:
-                found = pattern.search(folded)
-                if found and not re.search(rf"^(?:{THE_FILER})|^代|{RELATION}|{_DAY}", found[1]):
-                    return self._defined.get(found[1]) or head[slice(*found.span(1))]
-        return None
+    def _defined_filer(self) -> str | None:
+        return next(
+            (full for short, full in self._defined.items() if _FILER.fullmatch(short)), None
+        )
 
     @cached_property
     def filer(self) -> str | None:
         """The company whose document this is. A name in the text comes before a stock code."""
         given = self._document.company
-        return given if given and not re.search(r"\d{4}", given) else self._named_filer or given
+        if given and not re.search(r"\d{4}", given):
+            return given
+        named = self._defined_filer or named_filer(self._document)
+        return self._defined.get(fold(named), named) if named else given
 
     @cached_property
-    def speaker(self) -> str | None:
-        """The filer, or the subsidiary for which it files (代子公司…公告)."""
-        for text, pattern in ((title_of(self._document), _ON_BEHALF), (self._text, _FILED_FOR)):
-            if found := pattern.search(fold(text[:_HEAD])):
-                return text[slice(*found.span(1))].strip()
-        return self.filer or self._first_named
+    def _speaker(self) -> str | None:
+        return subsidiary_filed_for(self._document) or self.filer or self._first_named
+
+    @cached_property
+    def _announcers(self) -> list[Span]:
+        own = self._document.company or self._defined_filer or len(self._text) > _DIGEST
+        found = [] if own else sorted(announcers(self._folded))
+        return found if len({name_key(one.of(self._text)) for one in found}) > 1 else []
+
+    def _announcer_at(self, offset: int) -> str | None:
+        place = bisect_right(self._announcers, offset, key=lambda span: span.start)
+        return self.name(self._announcers[place - 1]) if place else None
+
+    def filer_at(self, offset: int) -> str | None:
+        return self._announcer_at(offset) or self.filer
+
+    def speaker_at(self, offset: int) -> str | None:
+        """Whom 公司 means here: the filer, or the subsidiary for which it files."""
+        return self._announcer_at(offset) or self._speaker
+
+    @cached_property
+    def _labelled(self) -> set[str]:
+        labels = self._document.labelling(Task.EVENTS).events
+        return {one.span.of(self._folded) for event in labels for one in event.arguments}
+
+    def knows(self, folded: str) -> bool:
+        """Whether these words are a name that the document defines, or that a label marks."""
+        return folded in self._defined or folded in self._labelled or self.is_filer(folded)
 
     @cached_property
     def _first_named(self) -> str | None:
@@ -120,16 +106,11 @@ class Parties:
         span = Span(start, start + 3)
         return span if start >= 0 and self.means_filer(span) else None
 
-    def stands_for_name(self, span: Span) -> bool:
-        return self.means_filer(span) or (
-            span.of(self._folded) in self._defined and not _FILER.fullmatch(self._folded, *span)
-        )
-
     def name(self, span: Span) -> str | None:
         """The party's fullest name. None if the words name nobody, as 该公司 does."""
         folded = self._folded
         if self.means_filer(span):
-            return self.speaker
+            return self.speaker_at(span.start)
         # In 公司全资子公司甲 it is 甲 that acts, whichever part of the phrase is marked.
         if span.of(folded) not in self._defined and (lead := _RELATED.match(folded, span.start)):
             rest = Span(lead.end(), span.end)
@@ -148,11 +129,16 @@ class Parties:
     @cached_property
     def _filer_keys(self) -> set[str]:
         """The filer's names: in the column, in full, and on the exchange."""
-        listed = _LISTED_AS.search(self._folded, 0, _HEAD)
-        defined = (full for short, full in self._defined.items() if _FILER.fullmatch(short))
-        full = next(defined, None) if self.speaker == self.filer else None
+        listed = LISTED_AS.search(self._folded, 0, HEAD)
+        full = self._defined_filer if self._speaker == self.filer else None
         names = (self.filer, full, listed and listed[1], listed and f"{listed[1]}股份")
         return {name_key(one) for one in names if one}
 
+    def is_filer(self, name: str | None) -> bool:
+        """Strictly: 青岚科技集团 is the parent of 青岚科技."""
+        key = name_key(name or "")
+        return bool(key) and (key in self._filer_keys or key == name_key(self._speaker or ""))
+
     def same(self, one: str, other: str) -> bool:
-        return same_name(one, other) or {name_key(one), name_key(other)} <= self._filer_keys
+        filer = self._filer_keys
+        return same_name(one, other) or (name_key(one) in filer and name_key(other) in filer)

@@ -2,26 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from core.documents import Document
 from core.folding import fold
 from core.labels import Event, Stage, Status, Task
-from core.records.grouping import Group, grouped
-from core.records.mentions import Fact, Reader
+from core.records.filer import title_of
+from core.records.filling import Facts, filled
+from core.records.grouping import grouped
+from core.records.groups import Group
+from core.records.mentions import SURE, mentions_in
 from core.records.names import is_person
 from core.records.neighbours import Addition, additions
-from core.records.parties import title_of
+from core.records.reader import Fact, Reader
 from core.records.stages import Cue
-from core.records.wording import role_for, wording
+from core.records.wording import DEAL, role_for
 from core.schema import EventType, Schema
+from core.spans import Span
 
 _CORRECTION = re.compile(r"更正|勘误")
-_SHORT = 60  # passages. A longer filing has more boilerplate, and names both sides of its events
-_SURE, _DOUBTFUL = 0.5, 0.2
-_IN_THE_FILER = ("减持", "增持", "认购", "获配")  # the shares are its own, and another acts
+_TAKEOVER = re.compile(r"[收并]购|(?:购买|置入).{2,80}?(?:%|全部)的?股权")
+_SHORT = 60  # sentences. A longer filing has more boilerplate, and names both sides of its events
+_DOUBTFUL = 0.2
+_OUTVOTED = 5  # a long filing that plans a deal throughout has a stray 已 or 终止 somewhere
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,9 @@ class Record:
     type: str
     stage: Stage
     roles: dict[str, list[Fact]]  # by key
-    conflicts: dict[str, list[Fact]]  # by role: the figures that differ from the one chosen
+    conflicts: dict[str, list[Fact]]  # by role: what differs from the facts in `roles`
     events: list[Event]
-    evidence: list[int]  # indexes of the document's passages
+    evidence: list[Span]  # sentences
     filer: str | None
     corrects: bool  # its document is a correction of an earlier one
     corrected: bool  # further on in its own document
@@ -51,124 +55,93 @@ class Record:
     def names(self) -> list[str]:
         return [fact.name for facts in self.roles.values() for fact in facts if fact.name]
 
+    def said(self, text: str) -> dict[str, str]:
+        """By role: the resolved names, or else the words."""
+        return {
+            key: "; ".join(one.name or one.words(text) for one in facts)
+            for key, facts in self.roles.items()
+        }
 
-class _Offer(NamedTuple):
-    """One source's facts for a slot. The greatest `standing` is believed."""
-
-    standing: tuple[int, bool, bool, bool, bool, float]
-    facts: list[Fact]
-    current: bool  # it speaks of the record's stage, and so can conflict
+    def disputed(self, text: str) -> dict[str, str]:
+        """By role: the words that are believed, then those that conflict with them."""
+        return {
+            key: "; ".join(
+                one.words(text) for one in (*self.roles.get(key, ()), *others) if one.span
+            )
+            for key, others in self.conflicts.items()
+        }
 
 
 def _type(reader: Reader, group: Group) -> str:
     """Each trigger votes for the first type of its family that it fits."""
-    votes: dict[object, str] = {}
+    votes: dict[Span, str] = {}
+    decided = [one for one in group.mentions if one.decided and not one.event.choices.same_as]
+    takeover = reader.schema.by_key.get("收购")
     for one in sorted(
-        [one for one in group if one.decided and not one.event.choices.same_as] or group,
+        decided or group.mentions,
         key=lambda one: (
             not one.wording.words.search(one.event.trigger.of(reader.folded)),
             one.wording.rank,
         ),
     ):
-        votes.setdefault(one.event.trigger, one.event.type)
+        buys = one.wording.family == DEAL and _TAKEOVER.match(
+            reader.folded, one.event.trigger.start
+        )
+        plain = buys and not one.decided and takeover and not takeover.retired
+        votes.setdefault(one.event.trigger, "收购" if plain else one.event.type)
     return Counter(votes.values()).most_common(1)[0][0]
 
 
 def _stage(group: Group, added: Sequence[Addition]) -> Stage:
-    if chosen := [one.event.choices.stage for one in group if one.event.choices.stage]:
+    if chosen := [one.event.choices.stage for one in group.mentions if one.event.choices.stage]:
         return chosen[-1]
-    said = {one.cue.value for one in group if not one.balance} | {one.stage for one in added}
-    order = (Stage.ENDED, Stage.DENIED, Stage.DONE, Stage.PLANNED)
-    return next((stage for stage in order if stage in said), Stage.DONE)
+    cues = [one for one in group.mentions if not (one.balance or one.cue is Cue.SILENT)]
+    said = {(one.sentence, one.cue.stage) for one in cues}
+    said |= {(one.sentence, one.stage) for one in added if one.stage}
+    votes = Counter(stage for _, stage in said)
+    for stage in (Stage.ENDED, Stage.DENIED, Stage.DONE, Stage.PLANNED):
+        if votes[stage] and votes[stage] * _OUTVOTED > votes[Stage.PLANNED]:
+            return stage
+    return Stage.DONE
 
 
-def _offers(
-    group: Group, added: Sequence[Addition], kind: str, stage: Stage
-) -> dict[str, list[_Offer]]:
-    offers: dict[str, list[_Offer]] = {}
-    only_totals = all(one.balance for one in group)
-    for one in group:
-        current = stage is not Stage.DONE or one.cue is not Cue.PLANNED
-        for slot, facts in one.facts.items():
-            known = any(fact.name or fact.value for fact in facts)
-            if facts and (only_totals or not one.balance or facts[0].party):
-                standing = (one.version, known, one.decided, current, one.event.type == kind)
-                sure = one.event.confidence or 0
-                offers.setdefault(slot, []).append(_Offer((*standing, sure), facts, current))
-    for addition in added:
-        if fact := addition.fact:
-            standing = (addition.version, bool(fact.name or fact.value), False, True, True)
-            offers.setdefault(addition.slot, []).append(_Offer((*standing, _SURE), [fact], True))
-    if "proportion" not in offers and kind != "减持" and "own" in offers:
-        offers["proportion"] = offers["own"]
-    return offers
-
-
-def _by_role(
-    reader: Reader, event_type: EventType, slot: str, facts: list[Fact]
-) -> Iterator[tuple[str, Fact]]:
-    for fact in facts:
-        named = fact.name or (fact.span.of(reader.text) if fact.span else "")
+def _by_role(reader: Reader, event_type: EventType, facts: Facts) -> dict[str, list[Fact]]:
+    roles: dict[str, list[Fact]] = {role.key: [] for role in event_type.roles}
+    for slot, fact in ((slot, fact) for slot, own in facts.items() for fact in own):
+        named = fact.name or fact.words(reader.text)
         person = fact.role.endswith("-per") or (
-            "-" not in fact.role
-            and bool(fact.span)
-            and is_person(fold(named))
-            and named != reader.parties.speaker
+            "-" not in fact.role and is_person(fold(named)) and not reader.parties.is_filer(named)
         )
         if role := role_for(event_type, slot, person=person):
-            yield role.key, fact
+            roles[role.key].append(fact)
+    return {key: own for key, own in roles.items() if own}
 
 
-def _unsaid(
-    reader: Reader, group: Group, kind: str, chosen: dict[str, list[Fact]]
-) -> dict[str, list[Fact]]:
-    """An announcement leaves its own company unsaid."""
-    parties, trigger = reader.parties, group[0].event.trigger
-    word = trigger.of(reader.folded)
-    slot = "target" if word in _IN_THE_FILER else wording(kind).actor_of(word)
-    filer = Fact(parties.filer_word(trigger), parties.speaker, party=True, assumed=True)
-    named = any(reader.alike(filer, one) for own in chosen.values() for one in own)
-    return {slot: [filer]} if slot and parties.filer and not (chosen.get(slot) or named) else {}
-
-
-def _record(reader: Reader, group: Group, added: Sequence[Addition]) -> Record:
+def _record(reader: Reader, group: Group, added: Sequence[Addition], *, corrects: bool) -> Record:
     kind, stage = _type(reader, group), _stage(group, added)
-    event_type, parties = reader.schema.by_key[kind], reader.parties
-    chosen: dict[str, list[Fact]] = {}
-    conflicts: dict[str, list[Fact]] = {}
-    for slot, offers in _offers(group, added, kind, stage).items():
-        best = max(offers, key=lambda offer: offer.standing)
-        chosen[slot] = [fact for fact in best.facts if fact.name] or best.facts
-        seen = list(chosen[slot])
-        for fact in (fact for offer in offers if offer.current for fact in offer.facts):
-            differs = fact.value and not any(reader.alike(fact, one) for one in seen)
-            if differs and slot != "date" and (role := role_for(event_type, slot, person=False)):
-                seen.append(fact)
-                conflicts.setdefault(role.key, []).append(fact)
-    chosen |= _unsaid(reader, group, kind, chosen)
-    roles: dict[str, list[Fact]] = {role.key: [] for role in event_type.roles}
-    for slot, facts in chosen.items():
-        for key, fact in _by_role(reader, event_type, slot, facts):
-            roles[key].append(fact)
-    spans = [fact.span for facts in roles.values() for fact in facts if fact.span]
-    evidence = {one.sentence for one in group} | {reader.sentence_at(one.start) for one in spans}
+    event_type = reader.schema.by_key[kind]
+    chosen, rivals = filled(reader, group, added, kind, stage)
+    roles, conflicts = (_by_role(reader, event_type, one) for one in (chosen, rivals))
+    facts = (fact for some in (roles, conflicts) for own in some.values() for fact in own)
+    evidence = {
+        *group.sentences,
+        *(reader.sentence_at(one.span.start) for one in facts if one.span),
+    }
     evidence |= {
         one.sentence
         for one in added
         if one.stage is stage
         or (one.fact and one.fact.value and role_for(event_type, one.slot, person=False))
     }
-    heading = f"{title_of(reader.document)} {reader.text[:120].split('。')[0]}"
-    corrects = bool(_CORRECTION.search(fold(heading)))
-    versions = {one.version for one in group} | {one.version for one in added if one.fact}
+    versions = {one.version for one in group.mentions} | {one.version for one in added if one.fact}
     return Record(
         type=kind,
         stage=stage,
-        roles={key: facts for key, facts in roles.items() if facts},
+        roles=roles,
         conflicts=conflicts,
-        events=[one.event for one in group],
-        evidence=sorted(evidence),
-        filer=parties.filer,
+        events=[one.event for one in group.mentions],
+        evidence=[reader.sentences[index] for index in sorted(evidence)],
+        filer=reader.parties.filer_at(group.mentions[0].event.trigger.start),
         corrects=corrects,
         corrected=len(versions) > 1 and not corrects,
     )
@@ -179,23 +152,29 @@ def _is_substantial(record: Record, group: Group, *, short: bool) -> bool:
     if record.status is not Status.SUGGESTED:
         return True
     facts = [own[0] for key, own in record.roles.items() if key != "date" and not own[0].assumed]
-    named, figures = len({one.name for one in facts if one.name}), any(one.value for one in facts)
-    sure = record.confidence or 0
+    named, figures = len({one.name for one in facts if one.name}), sum(bool(f.value) for f in facts)
+    sure = max(one.sure for one in group.mentions)
     if sure < _DOUBTFUL:
-        return named > 0 and named + sum(bool(one.value) for one in facts) > 2
-    if sure >= _SURE and figures:
+        return named > 0 and named + figures > 2
+    if sure >= SURE and figures:
         return True
-    telling = any(one.cue is not Cue.SILENT for one in group) or sure >= _SURE
-    return named + figures > 1 or bool(named and telling and (short or record.stage is Stage.ENDED))
+    if not (
+        short or sure >= SURE or figures or "date" in record.roles or record.stage is Stage.ENDED
+    ):
+        return False
+    telling = any(one.cue is not Cue.SILENT for one in group.mentions) or sure >= SURE
+    alone = short or record.stage is Stage.ENDED
+    return named + bool(figures) > 1 or bool(named and telling and alone)
 
 
 def records_of(document: Document, schema: Schema, currency: str | None = None) -> list[Record]:
-    """`currency` is that of a bare 元."""
+    """In the order of their first mentions. `currency` is that of a bare 元."""
     if not any(passage.labelling(Task.EVENTS).labels for passage in document.passages):
         return []
     reader = Reader(document, schema, currency)
-    groups = grouped(reader, list(reader.mentions()))
+    groups = grouped(reader, mentions_in(reader))
     added = additions(reader, groups)
-    records = ((_record(reader, group, added[id(group)]), group) for group in groups)
-    short = len(document.passages) <= _SHORT
+    heading = f"{title_of(document)} {document.text[:120].split('。')[0]}"
+    corrects, short = bool(_CORRECTION.search(fold(heading))), len(reader.sentences) <= _SHORT
+    records = ((_record(reader, one, added[one], corrects=corrects), one) for one in groups)
     return [record for record, group in records if _is_substantial(record, group, short=short)]

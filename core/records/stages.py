@@ -28,7 +28,7 @@ SUPPOSING = (
     r"如果|假[如设]|倘若?|若(?!干)|一旦|是否|能否|(?:^|[,;(])如(?=[未不能因有无公本上](?![所述]))"
 )
 DENIAL = re.compile(
-    r"不属实|不实(?![施行际])|否认|辟谣|谣[言传]|子虚乌有|误[传读]|与事实不符|并无此事"
+    r"不属实|不实(?![施行际])|否认|辟谣|谣[言传]|子虚乌有|误[传读]|与事实不符|并无此事|纯属(?:臆测|虚构|捏造)|绝无此事"
 )
 
 _CLAUSE_END = re.compile(r",(?!\d{3})|[;。\t\n]")
@@ -42,7 +42,7 @@ _NO_PLAN = re.compile(
 )
 _RULED_OUT = re.compile(
     r"(?:(?:没有|并无|未(?:涉及|触[及发]|发生|设[定置]))[^§]{0,30}|(?:豁免|免于|禁止|限制(?!性)|无需).{0,12}"
-    r"|(?<!尚)未(?:被|实施|进行|通过.{2,10})?|无(?:逾期|违规|对外)*|面临.{0,6}|具备.{0,2}|放弃优先)§"
+    r"|(?<!尚)未(?:被|实施|进行|通过.{2,10})?|无(?:逾期|违规|对外)*|面临.{0,6}|(?:(?<![许认])可(?:以|在|于|向)|有权).{0,20}|具备.{0,2}|放弃优先)§"
     r"|§(?:者|收益|权人|管理|机[会构]|价值|义务|情形|条件|理财|咨询|(?:转换)?公司债|.{0,16}风险(?!提示))"
 )
 _SUPPOSED = re.compile(rf"(?:{SUPPOSING})[^,;\t]*§|(?:风险提示:|经营范围).*§|[,;]则[^,]*§")
@@ -84,6 +84,8 @@ def cue_of(text: str, sentence: Span, event: Event) -> Cue:
         return Cue.DENIED
     if _NO_PLAN.search(clause) or (family == "中标" and "未§" in clause):
         return Cue.DENIED
+    if family == "签署合同" and re.search("[尚暂还]未.*§", clause):
+        return Cue.VOID
     if _PROMISE.search(clause) or _RULED_OUT.search(clause) or _SUPPOSED.search(before + "§"):
         return Cue.VOID
     if _ENDINGS.get(family, _ENDED).search(clause):

@@ -24,7 +24,7 @@ FIGURES = {
     "date": ValueKind.DATE,
 }
 _SLOTS = {"amount": "money", "share-org": "proportion"}
-_BUYING = re.compile(r"[收购回认]购|购买|买入|受让|增持|取得|举牌")
+_BUYING = re.compile(r"[收并竞回认]购|购买|买入|置入|受让|增持|取得|举牌")
 _NOT_PARTIES = {"way", "title", "collateral", "institution"}
 
 
@@ -41,13 +41,17 @@ class Wording:
     words: re.Pattern[str]
     actor: str | None  # the slot of the sentence's subject
     issuer: str | None  # the slot of the company whose shares change hands
+    others_act: bool  # the actor is seldom the company that announces it
     slots: dict[str, str]
     labels: dict[str, str]
     later: dict[Stage, re.Pattern[str]]
     forms: list[Form]
-    sentences: list[str]
+    frames: list[tuple[str, str]]  # a trigger, and a pattern around it
+    phrases: list[Form]
 
     def actor_of(self, trigger: str) -> str | None:
+        if self.family == DEAL and trigger == "融资":
+            return "target"
         return "buyer" if self.family == DEAL and _BUYING.search(trigger) else self.actor
 
     def slot(self, role: str) -> str:
@@ -64,6 +68,10 @@ def known_types() -> list[str]:
     return [key for key in _entries() if key != DEAL]
 
 
+def _form(needs: list[str], trigger: str, when: str = "") -> Form:
+    return Form(frozenset(needs), re.compile(trigger), re.compile(when))
+
+
 @cache
 def wording(type_key: str) -> Wording:
     deals = _entries()[DEAL]["family"]
@@ -76,14 +84,13 @@ def wording(type_key: str) -> Wording:
         words=re.compile(entry.get("words", "")),
         actor=entry.get("actor"),
         issuer=entry.get("issuer"),
+        others_act=entry.get("others_act", False),
         slots=entry.get("slots", {}),
         labels=entry.get("labels", {}),
         later={Stage(stage): re.compile(one) for stage, one in entry.get("later", {}).items()},
-        forms=[
-            Form(frozenset(one["needs"]), *map(re.compile, (one["trigger"], one.get("when", ""))))
-            for one in entry.get("forms", ())
-        ],
-        sentences=entry.get("sentences", []),
+        forms=[_form(**one) for one in entry.get("forms", ())],
+        frames=[(trigger, frame) for trigger, frame in entry.get("frames", ())],
+        phrases=[_form(**one) for one in entry.get("phrases", ())],
     )
 
 

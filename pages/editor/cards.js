@@ -11,6 +11,7 @@ function standing(draft, label) {
   if (label.status !== "suggested") {
     return el("span", { class: "fs-standing" }, vocabulary.statuses[label.status] ?? "");
   }
+  if (label.stated) return el("span", { class: "fs-standing" }, say("Read by rule"));
   const confidence = label.confidence ?? 0;
   return el(
     "span",
@@ -78,6 +79,25 @@ function numeralFacts(draft, numeral, lookups) {
   );
 }
 
+/** records.js fills in the stage and the facts, once the server has grouped the document. */
+function recordPart(event, on) {
+  const toggle = (text, key, pressed, command) =>
+    button(text, key, on(command), { "aria-pressed": String(Boolean(pressed)) });
+  const stage = el("span", { class: "fs-stage" }, vocabulary.stages[event.stage] ?? say("Stage"));
+  return el(
+    "div",
+    { class: "fs-record" },
+    el(
+      "nav",
+      {},
+      toggle(stage, "G", event.stage, (commands) => commands.changeStage()),
+      toggle(say("Same event"), "J", event.same_as, (commands) => commands.join()),
+      toggle(say("Separate"), "N", event.apart, (commands) => commands.separate()),
+    ),
+    el("dl", {}),
+  );
+}
+
 function card(draft, label, position, on, lookups) {
   const { mentions } = draft;
   const rows = [...mentions.keys()].filter((index) => mentions[index].label === position);
@@ -101,6 +121,7 @@ function card(draft, label, position, on, lookups) {
     rows.map((index) => mentionRow(draft, mentions[index], index, on)),
     !isEvent(label) && numeralFacts(draft, label, lookups),
     el("footer", {}, actions, standing(draft, label)),
+    isEvent(label) && recordPart(label, (command) => on(rows[0], command)),
   );
 }
 

@@ -1,7 +1,7 @@
 // What the buttons and the keys do. The editor redraws after each.
 
 import * as edits from "./edits.js";
-import { boundaryMenu, kindMenu, roleMenu, selectionMenu } from "./menus.js";
+import { boundaryMenu, kindMenu, roleMenu, selectionMenu, stageMenu } from "./menus.js";
 import { limitsOf, stepFrom } from "./spans.js";
 import { isCovered, isEvent, say } from "./words.js";
 
@@ -14,8 +14,8 @@ export class Commands {
   #digit = { value: 0, time: -Infinity };
 
   /** `pace.allows()` says whether a decision now would be on a passage that has been seen. */
-  constructor(session, pace) {
-    Object.assign(this, { session, pace });
+  constructor(session, pace, records) {
+    Object.assign(this, { session, pace, records });
   }
 
   get draft() {
@@ -136,6 +136,36 @@ export class Commands {
     const { draft } = this;
     if (!draft.label || !isEvent(draft.label) || draft.edit(edits.split)) return;
     this.session.notice = say("No role has two arguments to deal out. Copy the event instead.");
+  }
+
+  get #event() {
+    const { label } = this.draft;
+    return label && isEvent(label) ? label : null;
+  }
+
+  changeStage() {
+    if (this.#event) this.menu = stageMenu(this.draft);
+  }
+
+  /** The event stays a label. Each press goes on to the next record, and the last to none. */
+  join() {
+    const { draft } = this;
+    const event = this.#event;
+    if (!event) return;
+    const choices = this.records.othersFor(draft, event);
+    if (!choices?.length) {
+      const none = say("This document has no other record.");
+      this.session.notice = choices ? none : say("The records are still being read. Try again.");
+      return;
+    }
+    const now = choices.findIndex((one) => String(one) === String(event.same_as));
+    draft.edit(edits.setChoices, { same_as: choices[now + 1] ?? null });
+  }
+
+  separate() {
+    const event = this.#event;
+    const apart = Boolean(event?.same_as) || !event?.apart;
+    if (event) this.draft.edit(edits.setChoices, { apart, same_as: null });
   }
 
   takeModelLabels() {

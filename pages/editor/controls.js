@@ -81,6 +81,8 @@ export function drawGuide(task) {
           [["R"], say("Change the role")],
           [["T"], say("Change the type")],
           [["P", "C"], say("Split or copy the event")],
+          [["G"], say("Change the stage")],
+          [["J", "N"], say("Same event as another, or separate")],
         ]
       : [
           [["R"], say("Change the category")],

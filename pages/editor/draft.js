@@ -1,6 +1,6 @@
 // The passage on screen, with the edits that have not been accepted yet.
 
-import { gist, mentionsOf } from "./edits.js";
+import { content, gist, mentionsOf } from "./edits.js";
 import { isCovered } from "./words.js";
 
 export class Draft {
@@ -56,7 +56,7 @@ export class Draft {
   edit(change, ...values) {
     const labels = structuredClone(this.labels);
     const focus = change(labels, this.mention, ...values);
-    const changed = labels.map(gist).join() !== this.labels.map(gist).join();
+    const changed = labels.map(content).join() !== this.labels.map(content).join();
     if (changed) {
       this.earlier.push({ labels: this.labels, focus: this.focus });
       [this.labels, this.later] = [labels, []];

@@ -5,6 +5,7 @@ import { Commands } from "./commands.js";
 import { commandFor } from "./keys.js";
 import { Lookups } from "./lookups.js";
 import { Pace } from "./pace.js";
+import { Records } from "./records.js";
 import { Screen } from "./screen.js";
 import { visit } from "./server.js";
 import { Session } from "./session.js";
@@ -19,11 +20,12 @@ class Editor {
   constructor(workspace) {
     const draw = () => this.draw();
     this.workspace = workspace;
-    this.screen = new Screen((command) => (event) => this.act(command, event), new Lookups(draw));
+    const [act, records] = [(command) => (event) => this.act(command, event), new Records(draw)];
+    this.screen = new Screen(act, new Lookups(draw), records);
     this.root = this.screen.root;
     this.pace = new Pace(draw);
     this.session = new Session(workspace, { onChange: draw, onPage: () => this.root.isConnected });
-    this.commands = new Commands(this.session, this.pace);
+    this.commands = new Commands(this.session, this.pace, records);
     // Capturing on the window comes before Streamlit's own shortcuts.
     const listen = (name, handle) =>
       window.addEventListener(name, (event) => this.root.isConnected && handle(event), true);

@@ -54,7 +54,7 @@ export function setType(labels, { label }, type) {
 }
 
 export function copy(labels, { label }) {
-  labels.splice(label + 1, 0, structuredClone(labels[label]));
+  labels.splice(label + 1, 0, structuredClone({ ...labels[label], same_as: null }));
   return { label: label + 1, argument: null };
 }
 
@@ -66,10 +66,20 @@ export function split(labels, { label }) {
   const count = Math.max(...inOrder.map((one) => ofRole(one).length), 1);
   const parts = Array.from({ length: count }, (_, part) => {
     const own = inOrder.filter((one) => ofRole(one).length === 1 || ofRole(one)[part] === one);
-    return structuredClone({ ...event, arguments: own });
+    return structuredClone({ ...event, arguments: own, same_as: null });
   });
   if (count > 1) labels.splice(label, 1, ...parts);
   return { label, argument: null };
+}
+
+/** A person's word on an event's stage or record. An empty value leaves it to the rules. */
+export function setChoices(labels, { label }, choices) {
+  Object.assign(labels[label], choices);
+}
+
+/** All that an edit can change. */
+export function content(label) {
+  return gist(label) + JSON.stringify([label.stage || null, label.same_as || null, !!label.apart]);
 }
 
 /** What a label says, whatever its confidence and origin. */

@@ -48,6 +48,15 @@ export function kindMenu(draft) {
   return menu(title, kindOptions(passage.task, choose, label.type ?? label.category));
 }
 
+export function stageMenu(draft) {
+  const stages = [...Object.entries(vocabulary.stages), [null, say("As the words say")]];
+  const options = stages.map(([stage, name]) => {
+    const current = stage === (draft.label.stage ?? null);
+    return { name, current, choose: () => draft.edit(edits.setChoices, { stage }) };
+  });
+  return menu(say("Stage"), options);
+}
+
 export function boundaryMenu(draft) {
   const options = nearbySpans(draft, draft.mention).map((span) => {
     return { name: draft.words(span), choose: () => draft.edit(edits.setSpan, span) };

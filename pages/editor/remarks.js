@@ -20,7 +20,7 @@ function summaries(draft, labels) {
 }
 
 export function drawSource({ passage }) {
-  const { source, page, company, date, origin, flag, decided_by: author, unsettled } = passage;
+  const { source, page, company, date, origin, flag, decided_by: author } = passage;
   const decided = [vocabulary.actions[origin], author].filter(Boolean).join(" · ");
   const facts = [source, page && say("page {page}", { page }), company, date].filter(Boolean);
   return el(
@@ -28,8 +28,7 @@ export function drawSource({ passage }) {
     { class: "fs-source" },
     el("span", { title: passage.record_id }, facts.join(" · ")),
     origin && el("span", { class: "fs-badge" }, `✓ ${decided}`),
-    // A second reviewer is not told that they are one.
-    origin && unsettled && el("span", { class: "fs-badge" }, say("In double review, not settled")),
+    origin === "opinion" && el("span", { class: "fs-badge" }, say("In double review, not settled")),
     flag !== null && el("span", { class: "fs-badge" }, `⚑ ${flag || vocabulary.actions.flag}`),
   );
 }

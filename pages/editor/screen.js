@@ -24,8 +24,8 @@ export class Screen {
   #drawn = new Map();
 
   /** `act(command)` makes an event handler of a function of the commands. */
-  constructor(act, lookups) {
-    Object.assign(this, { act, lookups });
+  constructor(act, lookups, records) {
+    Object.assign(this, { act, lookups, records });
     this.parts = Object.fromEntries(
       PARTS.map((name) => [name, el("div", { class: `fs-${name}` })]),
     );
@@ -83,6 +83,7 @@ export class Screen {
           drawRemarks(draft, act),
         ],
     );
+    if (draft?.passage.task === "events") this.records.draw(draft, this.parts.labels);
     if (moved && draft) {
       this.text.scrollTop = scrolled;
       this.#scrollText();

@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.labels import Task
 from db.decisions import Action
-from db.exploring import Findings
+from db.exploring import Findings, Found
 from db.review_progress import acceptance_by_model, labelled_by_day
 from db.summary import summarise
 from pages.parts.language import literal, say
@@ -40,7 +40,7 @@ def _bars(names: list[str], sizes: list[float], **style: object) -> go.Bar:
     return go.Bar(y=labels, x=sizes, orientation="h", marker_color=_TEAL, **style)
 
 
-def kinds_chart(found: Findings, name: Names) -> None:
+def kinds_chart(found: Found, name: Names) -> None:
     rows = sorted(found.by_kind(), key=lambda row: row.times)
     names = [name(row.kind) for row in rows]
     decided = _bars(names, [row.times - row.open for row in rows], name=say("Labels only"))
@@ -51,7 +51,7 @@ def kinds_chart(found: Findings, name: Names) -> None:
     _show(figure, say("How many of each type"), rows=len(rows))
 
 
-def amounts_chart(found: Findings, name: Names) -> None:
+def amounts_chart(found: Found, name: Names) -> None:
     amounts = found.amounts()
     if not amounts:
         st.info(say("None of these states an amount of money."))
@@ -64,7 +64,11 @@ def amounts_chart(found: Findings, name: Names) -> None:
     bars = _bars([name(row.kind) for row in rows], totals, text=notes, hoverinfo="y+text")
     title = say("Total amounts, in 100 million {currency}", currency=currency)
     _show(go.Figure(bars).update_yaxes(type="category"), title, rows=len(rows))
-    st.caption(say("Counts are in brackets. An event that is mentioned twice is added twice."))
+    st.caption(
+        say(
+            "Counts are in brackets. Denied and ended records count only if that stage is chosen."
+        )
+    )
 
 
 def _first_day(period: str) -> str:
@@ -73,9 +77,12 @@ def _first_day(period: str) -> str:
     return f"{year}-{_FIRST_MONTHS.get(part, part)}-01"
 
 
-def timeline_chart(found: Findings, name: Names, company: str) -> None:
-    rows = found.by_month()
-    undated = found.count() - sum(row.times for row in rows)
+def timeline_chart(found: Found, name: Names, company: str) -> None:
+    months = found.by_month()
+    rows, undated = (
+        [row for row in months if row.month],
+        sum(r.times for r in months if not r.month),
+    )
     if rows:
         most = max(row.times for row in rows)
         marks = go.Scatter(

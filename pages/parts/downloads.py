@@ -16,7 +16,7 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from core.formats.writing import format_named
-from core.labels import Task
+from core.labels import Stage, Task
 from core.messages import FinSieveError
 from db.exploring import Search
 from db.exporting import export
@@ -36,6 +36,7 @@ def export_address(format_name: str, *, include: str, task: Task | None = None) 
 
 def search_address(format_name: str, search: Search) -> str:
     stored = search.filter.to_json() | {"company": search.company, "decided": search.decided}
+    stored["stage"] = search.stage
     query = {"format": format_name, "search": json.dumps(stored), "language": language()}
     return f"{_PATH}?{urlencode(query)}"
 
@@ -43,7 +44,8 @@ def search_address(format_name: str, search: Search) -> str:
 def _search(encoded: str) -> Search:
     try:
         stored = json.loads(encoded)
-        return Search(Filter.from_json(stored), str(stored["company"]), stored["decided"])
+        stage = Stage(stored["stage"]) if stored.get("stage") else None
+        return Search(Filter.from_json(stored), str(stored["company"]), stored["decided"], stage)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise FinSieveError("This link is damaged. Export again from Explore.") from error
 

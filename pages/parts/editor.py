@@ -14,7 +14,13 @@ from db.filters import Filter
 from db.queues import Queue
 from pages.parts.bulk import bulk_changes
 from pages.parts.editor_words import WORDS
-from pages.parts.label_names import ACTION_NAMES, CATEGORY_NAMES, RULE_NAMES, STATUS_NAMES
+from pages.parts.label_names import (
+    ACTION_NAMES,
+    CATEGORY_NAMES,
+    RULE_NAMES,
+    STAGE_NAMES,
+    STATUS_NAMES,
+)
 from pages.parts.language import chinese_catalogue, language, plain, role_label, type_label
 from pages.parts.review_routes import EDITOR_ADDRESS, EDITOR_FILES
 from pages.parts.session import current_workspace
@@ -55,6 +61,7 @@ def _vocabulary(narrowed: Filter) -> dict[str, Any]:
         "covers": sorted(narrowed.kinds(schema)),
         "categories": [{"key": key, "name": name} for key, name in _named(CATEGORY_NAMES).items()],
         "statuses": _named(STATUS_NAMES),
+        "stages": _named(STAGE_NAMES),
         "actions": _named(ACTION_NAMES),
         "rules": {one.template: plain(one) for one in RULE_NAMES},
     }

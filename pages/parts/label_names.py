@@ -1,6 +1,6 @@
 """What the interface calls categories, rules, and the origins of labels."""
 
-from core.labels import Status
+from core.labels import Stage, Status
 from core.messages import Message
 from db.decisions import Action
 
@@ -24,6 +24,12 @@ STATUS_NAMES = {
     Status.CORRECTED: Message("Corrected"),
     Status.ADDED: Message("Added"),
     Status.BULK: Message("Accepted in bulk"),
+}
+STAGE_NAMES = {
+    Stage.PLANNED: Message("Planned"),
+    Stage.DONE: Message("Done"),
+    Stage.DENIED: Message("Denied"),
+    Stage.ENDED: Message("Ended"),
 }
 ACTION_NAMES = {
     Action.IMPORT: Message("Imported"),

@@ -20,12 +20,13 @@ from db.filters import Filter
 from db.history import history
 from db.holds import hand_out
 from db.review import StaleDecisionError
-from db.sent_decisions import RowId, SentDecision, SentNumeral, SentRevert, apply_sent
+from db.sent_decisions import RowId, SentDecision, SentEvent, SentNumeral, SentRevert, apply_sent
 from db.settings import load_settings
 from db.states import PassageState
 from db.surroundings import open_passage, surroundings
 from pages.parts.language import in_language
 from pages.parts.passage_views import passage_views, reading_view, step_view
+from pages.parts.record_views import record_views
 from pages.parts.session import current_workspace
 
 EDITOR_FILES = Path(__file__).parent.parent / "editor"
@@ -60,6 +61,12 @@ class AskedPassage(Asked):
     task: Task
     passage: RowId
     numerals: list[SentNumeral] = []
+
+
+class AskedRecords(Asked):
+    passage: RowId
+    labels: Annotated[list[SentEvent], Field(max_length=200)]
+    covers: frozenset[str]
 
 
 class AskedSave(Asked):
@@ -97,6 +104,10 @@ def _readings(asked: AskedPassage) -> Json:
     shown = open_passage(current_workspace(), asked.task, asked.passage)
     currency = load_settings(current_workspace()).currency
     return {"readings": [reading_view(shown, one.label(), currency) for one in asked.numerals]}
+
+
+def _records(asked: AskedRecords) -> Json:
+    return {"records": record_views(current_workspace(), asked.passage, asked.labels, asked.covers)}
 
 
 def _history(asked: AskedPassage) -> Json:
@@ -151,6 +162,7 @@ REVIEW_ROUTES: list[BaseRoute] = [
     _route("remaining", AskedQueue, _remaining),
     _route("passage", AskedPassage, _passage),
     _route("readings", AskedPassage, _readings),
+    _route("records", AskedRecords, _records),
     _route("history", AskedPassage, _history),
     _route("save", AskedSave, _save),
     Mount(EDITOR_ADDRESS, StaticFiles(directory=EDITOR_FILES)),
