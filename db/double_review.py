@@ -25,7 +25,7 @@ def own_view(state: PassageState) -> PassageState:
     settles = person.lead and state.unsettled is Unsettled.DIFFERING
     own = [one for one in state.opinions if one.author == person.email]
     for author, labelling in own or (state.opinions if settles else ()):
-        return replace(state, origin=Action.REVIEW, decided=labelling, decided_by=author)
+        return replace(state, origin=Action.OPINION, decided=labelling, decided_by=author)
     return state
 
 

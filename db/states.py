@@ -1,6 +1,7 @@
 """Where a passage stands for one task: its newest decision, and the suggestions still open."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, select
@@ -40,6 +41,7 @@ class PassageState:
         return self.decided.completed_by(schema.offered(self.suggested))
 
 
+@cache  # building it takes as long as running it
 def select_states(task: Task) -> Select[Any]:
     """Every passage, joined to its decision and its suggestions. Read rows with `state_of`."""
     return select(

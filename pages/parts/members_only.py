@@ -35,6 +35,15 @@ def _log_once(fault: str) -> None:
     logging.getLogger("finsieve").error(fault)
 
 
+def _is_broken() -> bool:
+    try:
+        members()
+    except FinSieveError as error:
+        _log_once(str(error))
+        return True
+    return False
+
+
 def _member(identity: Identity) -> Person | None:
     try:
         return admitted(identity)
@@ -80,10 +89,7 @@ class MembersOnly:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        try:
-            members()
-        except FinSieveError as error:
-            _log_once(str(error))
+        if _is_broken():
             closed = Message("FinSieve is closed until its sign-in is mended. Its log says how.")
             return await refusal(scope, closed, 503)(scope, receive, send)
         if (auth := sign_in_settings()) is None:
@@ -106,15 +112,16 @@ class MembersOnly:
 
     async def _stream(self, identity: Identity, scope: Scope, receive: Receive, send: Send) -> None:
         """A page's fragments and callbacks run without app.py, so each message is checked here."""
-        person = _member(identity)
-        if person is None:
+        let_in = bool(_member(identity))
+        if not let_in:
             # The third entry would resume a session, with the dialogs that were open in it.
             headers, name = MutableHeaders(scope=scope), "sec-websocket-protocol"
             headers[name] = ",".join(headers.get(name, "").split(",")[:2])
 
         async def while_unchanged() -> Event:
             event = await receive()
-            if event["type"] != "websocket.receive" or _member(identity) == person:
+            unchanged = not _is_broken() and bool(_member(identity)) == let_in
+            if unchanged or event["type"] != "websocket.receive":
                 return event
             await send({"type": "websocket.close", "code": 1008})
             return {"type": "websocket.disconnect", "code": 1008}

@@ -52,7 +52,6 @@ def passage_views(workspace: Workspace, passages: Sequence[Surroundings]) -> lis
             "decision_id": state.decision_id,
             "origin": state.origin,
             "decided_by": state.decided_by,
-            "unsettled": state.unsettled,
             "flag": state.flag,
             "model_version_id": state.model_version_id,
             "labels": [label_view(shown, one) for one in state.with_suggestions(schema).labels],

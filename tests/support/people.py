@@ -1,4 +1,4 @@
-"""A team of three."""
+"""A team of three, and someone who is not on it."""
 
 from db.acting import Person, acting_as
 from db.filters import Filter
@@ -8,6 +8,7 @@ from db.queues import Queue
 LEAD = Person("lead@example.com", lead=True)
 ANALYST = Person("analyst@example.com")
 SECOND = Person("second@example.com")
+STRANGER = Person("stranger@example.com")
 
 
 def handed(workspace, person, queue=Queue.DOCUMENT, *, limit=20, busy=()):
