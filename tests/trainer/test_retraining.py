@@ -104,14 +104,15 @@ def test_no_labels_is_a_clear_fault(retrained):
         retrained()
 
 
-def test_numerals_retrain_through_the_same_job(workspace, retrained):
+def test_numerals_retrain_through_the_same_job_and_a_proposal_waits(workspace, retrained):
     flipped = [
         row | {"claim": int(row["category"] == "money")}
         for row in finnum_rows(numeral_examples(90))
     ]
     add(workspace, "rows.json", json.dumps(flipped))
-    version = retrained(Task.NUMERALS, settings={"rehearsal": "false", "learning_rate": "5e-3"})
-    assert version.active
+    settings = {"rehearsal": "false", "learning_rate": "5e-3"}
+    version = retrained(Task.NUMERALS, settings=settings, propose=True)
+    assert (version.active, version.report["outcome"]) == (False, "no worse")
     assert version.report["old"]["claim_micro"] < 90 < version.report["new"]["claim_micro"]
 
 
