@@ -57,9 +57,8 @@ class Reviewer:
         return answer
 
     def _refresh(self) -> None:
-        self._ahead = self._ask("next", **_QUEUE, tab=self._tab, exclude=self._taken[-1:])[
-            "passages"
-        ]
+        answer = self._ask("next", **_QUEUE, tab=self._tab, exclude=self._taken[-1:])
+        self._ahead = answer["passages"]
         if time.monotonic() - self._counted > _FRESH_SECONDS:
             self._counted = time.monotonic()
             self._ask("remaining", **_QUEUE)
@@ -82,7 +81,9 @@ class Reviewer:
             self.saved[decision["uid"]] = passage["id"]
 
     def work(self, seconds: float, pause: float) -> None:
-        until, refreshed = time.monotonic() + seconds, time.monotonic()
+        until = time.monotonic() + seconds
+        # All begin at once, but tabs do not keep time with each other afterwards.
+        refreshed = time.monotonic() - self._chance.uniform(0, _FRESH_SECONDS)
         with ThreadPoolExecutor(2) as beside:
             fetching: Future[None] = beside.submit(self._refresh)
             while time.monotonic() < until:
@@ -115,7 +116,9 @@ def faults_of(workspace: Workspace, reviewers: list[Reviewer]) -> dict[str, int]
     }
 
 
-def measure(workspace: Workspace, address: str, emails: list[str], options: Any) -> bool:
+def measure(
+    workspace: Workspace, address: str, emails: list[str], options: argparse.Namespace
+) -> bool:
     covers = sorted(load_schema(workspace).kinds(Task.EVENTS))
     reviewers = [Reviewer(Visitor(address).sign_in(email), covers) for email in emails]
     job = jobs.request_training(workspace, Task.EVENTS)
