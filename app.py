@@ -44,6 +44,7 @@ def open_page(person: Person) -> None:
         ("imports", "import", say("Import"), "upload"),
         ("review", "review", say("Review"), "checklist"),
         ("explore", "explore", say("Explore"), "search"),
+        ("forecasts", "forecasts", say("Forecasts"), "trending_up"),
         ("train", "train", say("Train"), "model_training"),
         ("export", "export", say("Export"), "download"),
         ("schema", "schema", say("Schema"), "schema"),

@@ -1,6 +1,7 @@
 """`finsieve extract`, `export` and `evaluate`."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -109,7 +110,9 @@ def extract(
     with (
         destination(output) as path,
         progress_shown() as progress,
-        labelled(documents, models, setup.schema, progress, ray) as results,
+        nullcontext(documents)
+        if chosen.note
+        else labelled(documents, models, setup.schema, progress, ray) as results,
     ):
         write_file(chosen, results, layout, path)
     if not all_read:
@@ -129,6 +132,7 @@ def export(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the workspace's labels."""
+    from core.formats.writing import format_named
     from db import exporting
 
     with destination(output) as path, progress_shown() as progress:
@@ -141,6 +145,8 @@ def export(
             task=task,
             progress=progress,
         )
+    if note := format_named(format_name).note:
+        say(str(note))
 
 
 def evaluate(

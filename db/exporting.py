@@ -15,6 +15,7 @@ from core.progress import Progress, silent
 from core.schema import Schema
 from core.spans import Span
 from db.event_types import schema_in
+from db.figure_rulings import rulings_of
 from db.filters import Condition
 from db.settings import load_settings
 from db.states import states_where
@@ -107,13 +108,17 @@ def layout_in(
     submission: bool = False,
 ) -> Layout:
     named = connection.scalars(select(imports.c["columns"]).order_by(imports.c.id))
+    rulings = rulings_of(connection)
+    signed = any(one.author for own in rulings.values() for one in own.values())
     return Layout(
+        rulings=rulings,
         schema=schema_in(connection),
         task=task or _competition(connection),
         submission=submission,
         columns=list(dict.fromkeys(name for names in named for name in names)),
         currency=load_settings(workspace).currency,
-        authors=bool(connection.scalar(select(exists().where(decisions.c.author.is_not(None))))),
+        authors=signed
+        or bool(connection.scalar(select(exists().where(decisions.c.author.is_not(None))))),
         revision=connection.scalar(select(func.max(decisions.c.id))) or 0,
     )
 

@@ -74,6 +74,11 @@ includes = {
 }
 if chosen.competition:
     includes["submission"] = say("As a submission: everything, with only the competition's fields")
+if chosen.note:
+    choices.info(markdown(chosen.note))
+    address = export_address(format_name, include="accepted")
+    choices.link_button(say("Download"), address, type="primary", icon=":material/download:")
+    st.stop()
 with choices:
     include = st.radio(
         say("Include"), list(includes), format_func=includes.__getitem__, key="export_include"

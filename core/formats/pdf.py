@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from core.documents import Document
+from core.forecasts.cover import read_cover
 from core.formats.pdf_lines import Placed, placed_lines
 from core.formats.prose import Line, prose_document
 from core.formats.source import Reading, Source
@@ -14,13 +15,14 @@ from core.messages import FinSieveError
 from core.wrapping import is_field, is_number, is_tabular, may_continue, must_continue, starts_item
 
 _MARGIN = 0.15  # of the page's height, at its head and its foot
+_NEIGHBOURS = 4  # lines on either side, which show where a column ends
 _PAGE_NUMBER = re.compile(r"[-—–\s]*\d{1,3}[-—–\s]*|第\s*\d+\s*[页頁].{0,12}|\d{1,3}\s*/\s*\d{1,3}")
 
 
 def read_pdf(source: Source, reading: Reading) -> list[Document]:
-    pages = [
-        _figures_in_place(list(_upright(page))) for page in _without_furniture(placed_lines(source))
-    ]
+    printed = placed_lines(source)
+    bodies = _without_furniture(printed)
+    pages = [_figures_in_place(list(_upright(page))) for page in bodies]
     if not any(character.isalpha() for page in pages for one in page for character in one.text):
         raise FinSieveError(
             "{file} has no text: it is probably scanned. Run OCR on it first.", file=source.name
@@ -32,9 +34,20 @@ def read_pdf(source: Source, reading: Reading) -> list[Document]:
         line, next_line = lines[at], lines[at + 1]
         if line.tabular or following.downwards or (next_line.tabular and "\t" in following.text):
             continue
-        if _wraps(one, following, pages[one.page - 1], margin[0] if margin[1] > 3 else None):
+        near = placed[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
+        if _wraps(one, following, pages[one.page - 1], near, margin[0] if margin[1] > 3 else None):
             line.wrapped, next_line.tabular = True, False
-    return [prose_document(lines, source.name)]
+    running = [Line(one.text, 1) for one in printed[0] if one not in bodies[0]]
+    return [_with_cover(prose_document(lines, source.name), running, lines)]
+
+
+def _with_cover(document: Document, running: list[Line], lines: list[Line]) -> Document:
+    """A broker's report may name its company, broker or date only in a running header."""
+    cover = read_cover(document)
+    if not running or not cover.research:
+        return document
+    whole = prose_document([*running, *lines], document.source)
+    return document if read_cover(whole) == cover else whole
 
 
 def _upright(page: list[Placed]) -> Iterator[Placed]:
@@ -48,11 +61,18 @@ def _upright(page: list[Placed]) -> Iterator[Placed]:
 
 
 def _figures_in_place(page: list[Placed]) -> list[Placed]:
-    """A chart's words are often drawn last, which would cut the sentence at the page's foot."""
+    """A chart or a sidebar is often drawn last, which would cut the sentence at the page's foot."""
     foot = min(range(len(page)), key=lambda at: (round(page[at].bottom), -at), default=0)
     body, figure = page[: foot + 1], page[foot + 1 :]
-    if not figure or any("，" in line.text or "。" in line.text for line in figure):
+    if not figure or any("。" in line.text for line in figure):
         return page
+    if any("，" in line.text for line in figure):  # a title or a sidebar, if not the next column
+        beside = all(line.left > page[foot].right for line in figure)
+        if beside and not any("\t" in line.text for line in figure):
+            return page
+        ended = (at + 1 for at, line in enumerate(body) if line.text.endswith("。"))
+        at = next(ended, len(body)) if page[0].page > 1 else 0
+        return [*body[:at], *figure, *body[at:]]
     top = max(line.bottom for line in figure)
     at = next((at for at, line in enumerate(body) if line.bottom < top), len(body))
     return [*body[:at], *figure, *body[at:]]
@@ -65,9 +85,26 @@ def _is_row(line: Placed) -> bool:
     return line.downwards or is_tabular(line.text) or len(cells) > 2
 
 
-def _wraps(line: Placed, following: Placed, page: list[Placed], margin: float | None) -> bool:
+def _fills_column(line: Placed, near: list[Placed]) -> bool:
+    """Whether a line is as long as the prose around it, in a column narrower than its page."""
+    own = [
+        one
+        for one in near
+        if abs(one.left - line.left) < 3 * line.size and one.page == line.page and not _is_row(one)
+    ]
+    edge = max((one.right for one in own), default=line.right)
+    flush = sum(one.right > edge - line.size for one in own)
+    prose = sum("，" in one.text or "。" in one.text for one in own)
+    return flush > 1 and prose > 1 and line.right > edge - line.size
+
+
+def _wraps(
+    line: Placed, following: Placed, page: list[Placed], near: list[Placed], margin: float | None
+) -> bool:
     if not may_continue(line.text, following.text):
         return False
+    if "\t" in line.text and "\t" in following.text and not re.search("[，。]", line.text):
+        return False  # two fields of a sidebar
     drop = line.bottom - following.bottom
     if following.page == line.page and drop > 3.2 * line.size:
         return False
@@ -80,7 +117,8 @@ def _wraps(line: Placed, following: Placed, page: list[Placed], margin: float | 
     shared_edge = sum(abs(right - line.right) < line.size / 2 for right in rights) > 2
     in_sentence = "，" in line.text or "。" in line.text
     ragged = in_sentence and line.right - line.left >= 0.8 * (max(rights, default=0) - line.left)
-    if not (at_margin or ragged or (reaches and (shared_edge or "。" in following.text))):
+    at_edge = reaches and (shared_edge or "。" in following.text)
+    if not (at_margin or ragged or at_edge or _fills_column(line, near)):
         return False
     next_column = drop < 0 and following.page == line.page
     indent = following.left - line.left

@@ -13,7 +13,8 @@ from core.messages import Message
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, and each browser tab is a thread
 _CELL_GAP = 1.1  # in character heights
-_UNPRINTED = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
+# Brokers' Word templates leave bookmarks in white type, such as [Table_Summary].
+_UNPRINTED = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|\\[[Tt]able_[A-Za-z0-9_]+\\]")
 _RADICAL = re.compile("[\u2f00-\u2fd5]")  # some fonts report 人 as the radical that looks like it
 
 

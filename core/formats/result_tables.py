@@ -1,11 +1,12 @@
 """Results as rows of typed cells. The first row of each table is its header."""
 
 import json
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from core.documents import Document, Passage, content_id
+from core.forecasts.standing import Rulings
 from core.formats.ccks import events_json
 from core.formats.finnum import answered_rows
 from core.formats.refs import Ref
@@ -40,6 +41,7 @@ class Layout:
     authors: bool = False  # whether anyone has decided while signed in
     revision: int = 0  # the workspace's newest decision
     records: Container[tuple[str, int]] | None = None  # the only ones wanted: document and number
+    rulings: Mapping[str, Rulings] = field(default_factory=dict)  # on figures, by fingerprint
 
 
 def confidence_of(label: Label, confidence: float | None) -> float | None:
@@ -114,9 +116,9 @@ def mention_rows(documents: Iterable[Document], layout: Layout) -> Rows:
         parties = Parties(document)
         for number, (passage, event) in numbered_events(document):
             event_type = layout.schema.by_key[event.type]
-            ref = str(Ref.to(event, key, layout.revision))
             origin = origin_cells(document, passage, layout)
             stage = stage_of(text, passage.span, event)
+            ref = str(Ref.to(event, key, layout.revision, stage))
             for mention in event.mentions:
                 role = event_type.by_key.get(mention.role)
                 value, unit, end = _value_cells(

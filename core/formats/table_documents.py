@@ -7,7 +7,7 @@ from typing import Any
 
 from core.documents import Document, content_id
 from core.formats.columns import Columns, is_title, is_unclear_date, iso_date, listing, text_columns
-from core.formats.prose import Line, assembled, plain_lines
+from core.formats.prose import Line, assembled, plain_lines, prose_document, row_lines
 from core.formats.source import Reading
 from core.formats.text_tables import Table
 from core.messages import FinSieveError
@@ -16,11 +16,17 @@ _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports keep Excel from droppin
 
 
 def table_documents(tables: Iterable[Table], source: str, reading: Reading) -> list[Document]:
-    """Tables with no text column, such as a workbook's notes, are passed over."""
+    """Tables with no text column, such as a workbook's notes, are passed over.
+
+    A sheet of figures by period is one document.
+    """
     documents: list[Document] = []
     passed_over: list[list[str]] = []
     for table in tables:
-        if text_columns(table.header, reading):
+        if table.statement:
+            lines = (line for cells in table.statement for line in row_lines(cells))
+            documents.append(prose_document(lines, source))
+        elif text_columns(table.header, reading):
             documents += _documents(table, source, reading)
         else:
             passed_over.append(table.header)

@@ -9,6 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from core.folding import fold
+from core.forecasts.periods import column_named
+from core.forecasts.row_labels import read_label
 from core.formats.columns import known_headers, text_columns
 from core.formats.excel import sheets
 from core.formats.limits import check_rows
@@ -28,6 +31,7 @@ csv.field_size_limit(2**31 - 1)
 class Table:
     header: list[str]
     rows: Iterator[tuple[Message | str, dict[str, Any]]]  # each with its place in the file
+    statement: Iterable[list[str]] | None = None  # every row, of a sheet of figures by period
 
 
 def table_rows(source: Source, encoding: str | None = None) -> Iterator[Row]:
@@ -41,7 +45,17 @@ def tables(source: Source, reading: Reading) -> Iterator[Table]:
         if top := list(itertools.islice(rows, _HEADER_WITHIN)):
             at = max(range(len(top)), key=lambda at: _header_merit(top[at][1], reading))
             header = _named(top[at][1])
+            if not (text_columns(header, reading) or reading.text_columns) and _has_figures(top):
+                yield Table([], iter(()), (cells for _, cells in itertools.chain(top, rows)))
+                continue
             yield Table(header, _records(top[at][1], itertools.chain(top[at + 1 :], rows), place))
+
+
+def _has_figures(top: list[Row]) -> bool:
+    """Whether a sheet has periods along one edge and a known metric along the other."""
+    words = {fold(cell).strip() for _, cells in top for cell in cells[:40] if 0 < len(cell) < 40}
+    labels = filter(None, map(read_label, words))
+    return any(one.metric for one in labels) and sum(bool(column_named(one)) for one in words) > 1
 
 
 def _header_merit(cells: list[str], reading: Reading) -> tuple[bool, int, bool, int]:

@@ -12,6 +12,7 @@ from core.formats.brat import write_brat
 from core.formats.ccks import ccks_lines
 from core.formats.doccano import doccano_lines
 from core.formats.finnum import finnum_lines
+from core.formats.forecast_rows import forecast_rows
 from core.formats.record_rows import record_rows
 from core.formats.result_tables import (
     Cell,
@@ -73,6 +74,7 @@ class Format:
     write: Writer
     competition: bool = False  # it can be a submission
     lists_documents: bool = False  # with or without labels
+    note: Message | None = None  # of a format that needs no model, and so has no suggestions
 
     def tasks_for(self, layout: Layout) -> tuple[Task, ...]:
         return self.tasks or (layout.task,)
@@ -105,6 +107,16 @@ FORMATS = {
         (Task.NUMERALS,),
         Message("A row per numeral, with value, metric and period. Edit it and import it again"),
         _as_csv(numeral_rows),
+    ),
+    "forecasts-csv": Format(
+        ".csv",
+        (Task.NUMERALS,),
+        Message("A row per stated figure: forecasts, guidance, consensus and actuals"),
+        _as_csv(forecast_rows),
+        note=Message(
+            "Figures are read by rule. Every one that is not dismissed is written, and its status"
+            " says whether anyone has checked it."
+        ),
     ),
     "submission-csv": Format(
         ".csv",

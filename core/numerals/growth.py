@@ -18,12 +18,13 @@ _BASE = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _BASES.ite
 MOVE = re.compile(_MOVES)
 _BASE_AFTER = re.compile(r"\s?\(?(?:yoy|qoq|mom|cagr)(?![\s:+-]{0,2}\d)")
 _MOVE_AFTER = re.compile(r"的?(?:同比|环比|年复合)?(?:增长|成长|增速|增幅)")
-_REACHES_A_LEVEL = re.compile(r"(?:[至到为从自由在]|的)\s?约?\Z")
+_REACHES_A_LEVEL = re.compile(r"(?:[至到为从自由在]|的|[前原]值?|预[测估]值?)[\s:]?约?\Z")
 _REVISION = re.compile(r"[上下][修调]|调[升降高低]")
-_ANOTHER_FIGURE = re.compile(r"占|比重|比例|达成率|[高低优逊]于|空间|其中|影响|贡献")
+_ANOTHER_FIGURE = re.compile(r"占|比重|比例|达成率|(?<!不)[高低优逊]于|空间|其中|影响|贡献")
 # What may stand before a figure that speaks of the last clause's metric.
 CONTINUES = re.compile(
     rf"(?>{_MOVES}|{'|'.join(_BASES.values())}|分别|预[计估期测]|估计|我们|市场|公司|一致|指引|"
+    r"引入|新增|对应|实现|调整|共识|彭博|wind|管理层|研究部|法人|前次|上次|区间|依次|进一步|逐步|值|于|"
     r"[原前本][先值估次]?|此前|之前|先前|同期|[上下][修调]|调[升降高低]|大幅|小幅|可望|有望|维持|"
     r"[去上今明全]年|[跳增长加少减升降回攀滑达为约至到将则仍虽但并且可的了率是较比从自由在近超过逾高年均和及与、/:+\s\0])*"
 )

@@ -23,6 +23,9 @@ class Metric:
     measure: str
     multiple: str = ""
     timeless: bool = False
+    per_share: bool = False
+    headline: bool = False
+    whole: bool = False
 
     def is_measured_in(self, unit: str) -> bool:
         if self.measure == "count":
@@ -46,6 +49,10 @@ def _vocabulary() -> tuple[re.Pattern[str], dict[str, Metric]]:
             patterns[spelling] = rf"{word}(?<![a-wyz]{word})(?![a-z])" if whole else word
     longest_first = "|".join(patterns[word] for word in sorted(patterns, key=len, reverse=True))
     return re.compile(rf"(?<!应[收付])(?>{longest_first}){_SOMETHING_ELSE}"), metrics
+
+
+def metric_named(folded: str) -> Metric | None:
+    return _vocabulary()[1].get(folded)
 
 
 def mentions(folded: str) -> Iterator[tuple[Span, Metric]]:

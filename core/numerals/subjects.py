@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from core.numerals.date_forms import Certainty
 from core.numerals.expressions import DATE, TIME, Expression, Value, index_at
@@ -26,6 +27,16 @@ _METRIC_LIST_GAP = re.compile(rf"{LIST_MARK}(?:税后)?")
 _BEFORE_ITS_METRIC = re.compile(r"\s?的?(?:\d{2,4}[年ef]?的?)?(?:预估|目标|动态)?")
 
 
+class Subject(NamedTuple):
+    """What a sentence says that one of its expressions is."""
+
+    name: str = ""  # the metric's, with a suffix for a move
+    period: str = ""
+    metric: Metric | None = None
+    mention: int = 0  # where the metric, or the list that it is in, is named
+    compared: bool = False  # it is the 4.7元 of 从2018年的4.7元
+
+
 @dataclass
 class _Topic:
     """What the sentence is speaking of so far."""
@@ -33,6 +44,7 @@ class _Topic:
     metrics: list[Metric] = field(default_factory=list)
     periods: list[Value] = field(default_factory=list)
     named_in_this_clause: bool = False
+    mention: int = 0
 
 
 def metric_and_period(text: str, span: Span) -> tuple[str, str]:
@@ -40,11 +52,12 @@ def metric_and_period(text: str, span: Span) -> tuple[str, str]:
     if not is_within(text, span):
         return "", ""
     index = index_at(expressions_in(text, Certainty.LIKELY), span)
-    return ("", "") if index is None else _subjects(text)[index]
+    return ("", "") if index is None else subjects_in(text)[index][:2]
 
 
 @lru_cache(maxsize=16)
-def _subjects(text: str) -> list[tuple[str, str]]:
+def subjects_in(text: str) -> list[Subject]:
+    """One for each of the text's expressions, its likely dates included."""
     return _Reader(folded_text(text), expressions_in(text, Certainty.LIKELY)).subjects()
 
 
@@ -65,7 +78,7 @@ class _Reader:
         self.listed_dates: list[Value] = []
         self.undated = list(folded)
 
-    def subjects(self) -> list[tuple[str, str]]:
+    def subjects(self) -> list[Subject]:
         items: list[tuple[Span, Expression | Metric | str]] = [
             *((found.span, found) for found in self.expressions),
             *self.mentions.items(),
@@ -111,6 +124,7 @@ class _Reader:
             return
         listed = _METRIC_LIST_GAP.fullmatch(self.folded, self.metric_end, span.start)
         self.topic.metrics = [*self.topic.metrics[-8:], metric] if listed else [metric]
+        self.topic.mention = self.topic.mention if listed else span.start
         self.topic.named_in_this_clause = True
         self.metric_end = self.lead_start = span.end
 
@@ -120,7 +134,7 @@ class _Reader:
         elif not MOVE.search(self.folded, span.end, span.end + 6):
             self.aside = periods
 
-    def _expression(self, found: Expression) -> tuple[str, str]:
+    def _expression(self, found: Expression) -> Subject:
         if found.value.unit in (DATE, TIME, *DURATIONS.split()):
             self.undated[found.span.start : found.span.end] = "\0" * len(found.span.of(self.folded))
             if found.value.unit == DATE:
@@ -128,9 +142,9 @@ class _Reader:
                     self.listed_dates = []
                     self._periods(found.group, self.listed_dates)
                 self.listed_dates.append(found.value)
-            return "", ""
+            return Subject()
         if not found.value.unit and self._is_part_of_a_name(found):
-            return "", ""
+            return Subject()
         if found.place == 0:
             start = max(self.lead_start, found.span.start - _REACH)
             self.lead = "".join(self.undated[start : found.span.start])
@@ -139,11 +153,19 @@ class _Reader:
         trail = self.folded[end : end + _REACH]
         name = figure_name(metric, found.value.unit, self.lead, trail) if metric else ""
         periods = self.topic.periods if self.aside is None else self.aside
-        period = "" if metric and metric.timeless else _period_of(found, periods)
+        # In 营收和净利润为10/12亿元和1/2亿元, each metric has its own run of the list.
+        runs = len(self.topic.metrics) if metric else 1
+        size = (
+            found.group_size // runs if runs and not found.group_size % runs else found.group_size
+        )
+        if size == 1 and len(periods) == found.group_size:
+            size = found.group_size
+        period = "" if metric and metric.timeless else period_at(found.place % size, size, periods)
+        subject = Subject(name, period, metric, self.topic.mention, self.aside is not None)
         if found.place == found.group_size - 1:
             self.lead_start, self.aside = found.span.end, None
             self.topic.named_in_this_clause = False
-        return name, period
+        return subject
 
     def _metric_of(self, found: Expression, end: int) -> Metric | None:
         if found.value.unit in (TIMES, PERCENT):
@@ -155,9 +177,9 @@ class _Reader:
         if not self.topic.named_in_this_clause and not CONTINUES.fullmatch(self.lead):
             self.topic.metrics = []
         metrics = self.topic.metrics
-        if len(metrics) == found.group_size:
-            return metrics[found.place]
-        return metrics[0] if len(metrics) == 1 else None
+        if not metrics or found.group_size % len(metrics):
+            return None
+        return metrics[found.place * len(metrics) // found.group_size]
 
     def _is_part_of_a_name(self, found: Expression) -> bool:
         """Whether a number with no unit is like those of 5G, R15 and (2), and not of EPS3.6."""
@@ -172,15 +194,16 @@ class _Reader:
         return found.span.end if last is None else self.expressions[last].span.end
 
 
-def _period_of(found: Expression, periods: list[Value]) -> str:
-    if len(periods) == found.group_size:
-        period = periods[found.place]
+def period_at(place: int, size: int, periods: list[Value]) -> str:
+    """The period of one figure in a list of this size."""
+    if len(periods) == size:
+        period = periods[place]
     elif len(periods) == 1:
         period = periods[0]
     else:
         return ""
     first, last = str(period.value), str(period.end or "")
-    if first.isdecimal() and last.isdecimal() and found.group_size > 1 and len(periods) == 1:
-        paired = int(last) - int(first) + 1 == found.group_size
-        return str(int(first) + found.place) if paired else ""
+    if first.isdecimal() and last.isdecimal() and size > 1 and len(periods) == 1:
+        paired = int(last) - int(first) + 1 == size
+        return str(int(first) + place) if paired else ""
     return f"{first}/{last}" if last else first

@@ -22,7 +22,7 @@ _MOST_METRICS = 20
 _FIRST_MONTHS = {"": "01", "H1": "01", "H2": "07", "Q1": "01", "Q2": "04", "Q3": "07", "Q4": "10"}
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """Plotly reads text as HTML, and between dollar signs as TeX."""
     return escape(text, quote=False).replace("$", "&#36;")
 
@@ -36,7 +36,7 @@ def _show(figure: go.Figure, title: str, *, rows: int = 8) -> None:
 
 
 def _bars(names: list[str], sizes: list[float], **style: object) -> go.Bar:
-    labels = list(map(_inert, names))
+    labels = list(map(inert, names))
     return go.Bar(y=labels, x=sizes, orientation="h", marker_color=_TEAL, **style)
 
 
@@ -65,9 +65,7 @@ def amounts_chart(found: Found, name: Names) -> None:
     title = say("Total amounts, in 100 million {currency}", currency=currency)
     _show(go.Figure(bars).update_yaxes(type="category"), title, rows=len(rows))
     st.caption(
-        say(
-            "Counts are in brackets. Denied and ended records count only if that stage is chosen."
-        )
+        say("Counts are in brackets. Denied and ended records count only if that stage is chosen.")
     )
 
 
@@ -87,8 +85,8 @@ def timeline_chart(found: Found, name: Names, company: str) -> None:
         most = max(row.times for row in rows)
         marks = go.Scatter(
             x=[_first_day(row.month) for row in rows],
-            y=[_inert(name(row.kind)) for row in rows],
-            text=[f"{_inert(row.month)}: {row.times}" for row in rows],
+            y=[inert(name(row.kind)) for row in rows],
+            text=[f"{inert(row.month)}: {row.times}" for row in rows],
             mode="markers",
             marker={"size": [8 + 14 * (row.times / most) ** 0.5 for row in rows], "color": _TEAL},
             hovertemplate="%{y} · %{text}<extra></extra>",

@@ -42,31 +42,25 @@ def _mark_boilerplate(table: sa.Table) -> None:
 
 def upgrade() -> None:
     op.create_table(
-        "reports",
-        *_owner("reports", "document"),
-        *_required(sa.Text(), "company", "author"),
-        *_required(sa.String(), "ticker", "date", "currency"),
-        sa.PrimaryKeyConstraint("document_id", name=op.f("pk_reports")),
+        "reported_companies",
+        *_owner("reported_companies", "document"),
+        *_required(sa.Text(), "key", "name"),
+        sa.PrimaryKeyConstraint("document_id", "key", name=op.f("pk_reported_companies")),
     )
+    op.create_index(op.f("ix_reported_companies_key"), "reported_companies", ["key"])
     op.create_table(
-        "figures",
-        *_owner("figures", "document"),
-        *_required(sa.Integer(), "start", "end", "passage_id"),
-        *_required(sa.Text(), "company", "author"),
-        *_required(sa.String(), "metric", "period", "value", "unit", "kind"),
-        sa.Column("value_end", sa.String()),
-        sa.Column("stated", sa.Boolean(), nullable=False),
-        sa.Column("heading", sa.Integer()),
-        sa.PrimaryKeyConstraint("document_id", "start", name=op.f("pk_figures")),
+        "reported_up_to",
+        *_owner("reported_up_to", "import"),
+        *_required(sa.Integer(), "document_id"),
+        sa.PrimaryKeyConstraint("import_id", name=op.f("pk_reported_up_to")),
     )
-    op.create_index(op.f("ix_figures_company"), "figures", ["company"])
     op.create_table(
         "figure_decisions",
         *_required(sa.Integer(), "id", "start"),
         *_owner("figure_decisions", "document"),
-        *_required(sa.String(), "action"),
+        *_required(sa.String(), "standing"),
         sa.Column("changes", sa.JSON(), nullable=False),
-        sa.Column("reviewer", sa.Text()),
+        sa.Column("author", sa.String()),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_figure_decisions")),
         sqlite_autoincrement=True,

@@ -1,0 +1,1 @@
+"""The figures that a document states: forecasts, guidance, consensus and actuals."""
