@@ -9,12 +9,13 @@ from sqlalchemy import Connection, select
 from core.formats.edited_labels import Edit, edits_of
 from core.formats.edited_rows import EditedRow
 from core.formats.refs import digest
-from core.labels import Label, Labelling, Numeral, Status, Task
+from core.labels import Label, Labelling, Numeral, Status, Task, with_choices
 from core.messages import FinSieveError, Message
 from core.schema import Schema
 from db.decisions import append_decisions
 from db.event_types import schema_in
 from db.loading import imported_decision
+from db.opinions import gist
 from db.states import PassageState, states_where
 from db.tables import decisions, documents, passages
 from db.workspace import Workspace
@@ -103,6 +104,9 @@ def _edited(state: PassageState, edits: Sequence[Edit], schema: Schema) -> Label
         return label in old or clashes
 
     kept = [one for one in state.decided.labels if one in new or not gives_way(one)]
+    # A label that stays keeps its origin, and takes the stage that the file gives it.
+    given = {one: one for one in new}
+    kept = [with_choices(one, given.get(one)) for one in kept]
     labels = sorted(dict.fromkeys([*kept, *new]), key=lambda label: label.anchor)
     # A kind counts as checked once the file has settled every suggestion of it.
     shown = state.with_suggestions(schema).labels
@@ -128,7 +132,7 @@ def _has_changed_since(connection: Connection, state: PassageState, revision: in
 
 
 def _same(one: Labelling, other: Labelling) -> bool:
-    return (set(one.labels), one.covers) == (set(other.labels), other.covers)
+    return one.covers == other.covers and {*map(gist, one.labels)} == {*map(gist, other.labels)}
 
 
 def _stale(places: Sequence[Message]) -> FinSieveError:

@@ -4,10 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from core.formats.ccks import stage_named
 from core.formats.edited_rows import EditedRow, Verdict
 from core.formats.edited_words import locate
 from core.formats.refs import digest
-from core.labels import CATEGORIES, TRIGGER, Argument, Event, Label, Numeral, Status, Task
+from core.labels import (
+    CATEGORIES,
+    TRIGGER,
+    Argument,
+    Event,
+    Label,
+    Numeral,
+    Stage,
+    Status,
+    Task,
+    with_choices,
+)
 from core.messages import FinSieveError, Message
 from core.schema import Schema
 from core.spans import Span
@@ -100,6 +112,23 @@ def _is_part_of(label: Label, old: Label | None) -> bool:
     return False
 
 
+def _new_stage(rows: Sequence[EditedRow]) -> Stage | None:
+    """One that was typed in any of an event's rows, over the one that was exported."""
+    for row in rows:
+        typed = row.cells.get("stage", "").strip().lower()
+        if typed and typed != (row.ref.stage if row.ref else ""):
+            with _faults_at(row):
+                return stage_named(typed)
+    return None
+
+
+def _staged(label: Label, old: Label | None, stage: Stage | None) -> Label:
+    label = with_choices(label, old)
+    if stage and isinstance(label, Event):
+        return replace(label, choices=replace(label.choices, stage=stage))
+    return label
+
+
 def edits_of(
     task: Task, rows: Sequence[EditedRow], text: str, schema: Schema, known: Mapping[str, Label]
 ) -> list[Edit]:
@@ -121,21 +150,23 @@ def edits_of(
             raise FinSieveError(
                 "The offsets were changed, but not the word. Change the word too, or empty it."
             ).at(head.place)
-        unanswered = all(row.verdict is Verdict.OPEN for row in own)
+        stage = _new_stage(own) if task is Task.EVENTS else None
+        unanswered = not stage and all(row.verdict is Verdict.OPEN for row in own)
         if ref and ref.suggested and unanswered and not same and old is None:
             raise FinSieveError(
                 "This suggestion has been replaced since the export. To keep the label as you"
                 " have written it, set its status to accepted."
             ).at(head.place)
         left_open = unanswered and (same or _is_part_of(label, old))
-        if ref and (left_open if ref.suggested else same):
+        if ref and not stage and (left_open if ref.suggested else same):
             still_there.add(old)
         elif same:
-            accepted = replace(old or label, status=Status.ACCEPTED)
-            edits.append(Edit(head.place, revision, old, accepted))
+            decided = old if old and old.status is not Status.SUGGESTED else None
+            accepted = decided or replace(old or label, status=Status.ACCEPTED)
+            edits.append(Edit(head.place, revision, old, _staged(accepted, old, stage)))
         else:
-            status = Status.CORRECTED if ref else Status.ADDED
-            edits.append(Edit(head.place, revision, old, replace(label, status=status)))
+            changed = replace(label, status=Status.CORRECTED if ref else Status.ADDED)
+            edits.append(Edit(head.place, revision, old, _staged(changed, old, stage)))
     # Rows that were copied to make a new label carry the ref of one that stays.
     return [
         Edit(one.place, one.revision, None, one.new and replace(one.new, status=Status.ADDED))

@@ -71,7 +71,8 @@ def edited_rows(source: Source, reading: Reading) -> tuple[Task, list[EditedRow]
                     " events-csv or numerals-csv, and keep that column as you edit.",
                     file=source.name,
                 )
-            used = {name: names.index(name) for name in {*needed, "ref", "sentence"} & {*names}}
+            read = {*needed, "ref", "sentence", "stage"} & {*names}
+            used = {name: names.index(name) for name in read}
             return task, [_row(source.row(number), used, own) for number, own in rest]
     return None
 

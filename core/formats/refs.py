@@ -8,7 +8,7 @@ from core.labels import Label, Numeral, Status
 from core.messages import FinSieveError
 
 # It begins with a letter, so a spreadsheet never takes it for a number or a date.
-_SPELLING = re.compile(r"(d[0-9a-f]{16})-(\d{1,15})-([sd])([0-9a-f]{8})")
+_SPELLING = re.compile(r"(d[0-9a-f]{16})-(\d{1,15})-([sd])([0-9a-f]{8})(?:-([a-z]{1,8}))?")
 
 
 def digest(label: Label) -> str:
@@ -26,10 +26,11 @@ class Ref(NamedTuple):
     revision: int  # the newest decision in the workspace when the file was written
     suggested: bool
     label: str  # its digest
+    stage: str = ""  # of an event, as it was exported
 
     @staticmethod
-    def to(label: Label, document: str, revision: int) -> "Ref":
-        return Ref(document, revision, label.status is Status.SUGGESTED, digest(label))
+    def to(label: Label, document: str, revision: int, stage: str = "") -> "Ref":
+        return Ref(document, revision, label.status is Status.SUGGESTED, digest(label), stage)
 
     @staticmethod
     def parse(cell: str) -> "Ref":
@@ -39,7 +40,8 @@ class Ref(NamedTuple):
                 " a new row.",
                 ref=cell,
             )
-        return Ref(found[1], int(found[2]), found[3] == "s", found[4])
+        return Ref(found[1], int(found[2]), found[3] == "s", found[4], found[5] or "")
 
     def __str__(self) -> str:
-        return f"{self.document}-{self.revision}-{'s' if self.suggested else 'd'}{self.label}"
+        label = f"{'s' if self.suggested else 'd'}{self.label}"
+        return "-".join(filter(None, (self.document, str(self.revision), label, self.stage)))

@@ -60,7 +60,8 @@ def named_filer(document: Document) -> str | None:
 
 def subsidiary_filed_for(document: Document) -> str | None:
     """As in 代子公司…公告, where 本公司 is the subsidiary."""
-    for text, pattern in ((title_of(document), _ON_BEHALF), (document.text, _FILED_FOR)):
+    title, body = title_of(document), document.text
+    for text, pattern in ((title, _ON_BEHALF), (body[:120], _ON_BEHALF), (body, _FILED_FOR)):
         if found := pattern.search(fold(text[:HEAD])):
             return text[slice(*found.span(1))].strip()
     return None

@@ -37,9 +37,10 @@ def _offers(
 ) -> Iterator[tuple[str, _Offer]]:
     only_totals = all(one.balance for one in group.mentions)
     for one in group.mentions:
-        current = stage is not Stage.DONE or one.cue is not Cue.PLANNED
+        superseded = stage is Stage.DONE and one.cue is Cue.PLANNED
         weight = (one.sure or 1) / (1 if one.event.type == kind else 4)
         for slot, facts in one.facts.items():
+            current = one.cue.stage is stage if slot == "date" else not superseded
             if facts and (only_totals or not one.balance or facts[0].party):
                 read = any(fact.name or fact.value for fact in facts)
                 yield (

@@ -85,7 +85,7 @@ def _from_phrases(text: str, sentence: Span, type_key: str) -> Iterator[Event]:
         slots = grammar_of(folded, sentence, trigger, own, definitions_in(text).__contains__).slots
         if is_stated(folded, trigger, own, slots):
             values = [(slot, span) for slot, spans in slots.items() for span in spans]
-            days = _DAY.finditer(folded, max(sentence.start, trigger.start - 60), trigger.start)
+            days = _DAY.finditer(folded, sentence.start, trigger.start)
             values += [("date", Span(*day.span())) for day in days][-1:]
             event = replace(_event(type_key, trigger, values, folded), confidence=_IN_A_PHRASE)
             if cue_of(text, sentence, event) is not Cue.VOID:

@@ -9,15 +9,18 @@ from functools import cache
 from typing import NamedTuple
 
 from core.records.fields import VALUES
-from core.records.names import ASIDE, NAME, RELATION, THE_FILER, is_organisation
+from core.records.names import ASIDE, DESCRIPTION, NAME, RELATION, THE_FILER, is_organisation
 from core.records.wording import FIGURES, Wording
 from core.spans import Span
 
 _REACH = 160  # characters on each side of the trigger
-_LEAD = rf"(?:(?:{THE_FILER}|其)?(?:{RELATION}[、兼暨]?)+(?:之一)?|自然人|(?:申请|招标)人|[原被]告)"
+_LEAD = (
+    rf"(?:(?:{THE_FILER}|其)?(?:{RELATION}[、兼暨]?)+(?:之一)?|自然人|(?:申请|招标)人|[原被]告"
+    rf"|(?:{DESCRIPTION}|[^\W\d]{{2,5}}厂)(?!有限|股份|银行|集团|的))"
+)
 _PARTS = {
     **{
-        slot: rf"(?P<{slot}_lead>{_LEAD})?+(?P<{slot}>{NAME}){ASIDE}"
+        slot: rf"(?P<{slot}_lead>{_LEAD})?+[\"「]?(?P<{slot}>{NAME})[\"」]?{ASIDE}"
         for slot in ("sub", "obj", "obj_too", "buyer", "seller", "target")
     },
     "money": rf"(?<![\d.,])(?P<money>{VALUES['money']}(?<=[元币金]))",
@@ -28,9 +31,9 @@ _PARTS = {
 }
 _SUBJECT = re.compile(
     rf"(?:^|[,:;\s】丨|]|根据|此前|目前|获悉|同意|确[认定]|公告称?|(?<=[\d近])日)"
-    rf"(?P<lead>(?:{NAME})?{_LEAD})?+(?P<name>{NAME}){ASIDE}"
-    r"(?=[拟将已于与为以向还也并因决在被对就把又再§]|有[意望]|计划|通过|近[日期]|[目此日]前|同[日期]|成功|[收接]到|宣布|[累合]计"
-    r"|[所持]|自\d|使用|[斥出耗]资|正式|完成|[预原本]|\d+[年月])"
+    rf"(?P<lead>{_LEAD}|{NAME}{RELATION})?+(?P<name>{NAME}){ASIDE}"
+    r"(?=[拟将已于与及为以向还也并因决在被对就把又再§]|有[意望]|计划|通过|近[日期]|[目此日]前|同[日期]|成功|[收接]到|宣布|[累合]计"
+    r"|[所持]|自\d|使用|[斥出耗]资|正式|完成|[预原本]|\d+[年月]|[今昨]日|[上本]月)"
 )
 _NOTIFIED_BY = re.compile(
     rf"[接收]到?(?P<lead>{_LEAD})(?P<name>{NAME}){ASIDE}(?:发来|出具)?的?(?:通知|函告|告知|[来《])"
@@ -42,7 +45,8 @@ Known = Callable[[str], bool]
 
 class Grammar(NamedTuple):
     slots: dict[str, list[Span]]
-    related: bool  # the subject is introduced as another's subsidiary, holder or officer
+    subject: str | None = None  # the slot that the clause's subject fills
+    related: bool = False  # it is introduced as another's subsidiary, holder or officer
 
 
 @cache
@@ -91,11 +95,11 @@ def grammar_of(folded: str, sentence: Span, trigger: Span, own: Wording, known: 
     actor, passive = own.actor_of(word), re.search(r"[被遭][^,;]*§", before)
     subject = _subject(before, own, known) if actor and actor not in slots else None
     if not (actor and subject) or (passive and own.family != "中标"):
-        return Grammar(slots, False)
+        return Grammar(slots)
     span = Span(*subject.span("name")).shifted(start)
     if all(span.of(folded) != one.of(folded) for some in slots.values() for one in some):
         slots[actor] = [span]
-    return Grammar(slots, bool(subject["lead"]))
+    return Grammar(slots, actor, bool(subject["lead"]))
 
 
 def is_stated(folded: str, trigger: Span, own: Wording, slots: Collection[str]) -> bool:

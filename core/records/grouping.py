@@ -18,14 +18,14 @@ _AROUND = 24  # mentions on each side, whose groups a mention is held against
 _OF_A_NAME = 12  # and the latest groups that name one of its parties
 _NEAR = 6  # sentences, within which a mention that names nobody is about the last event
 _SAID_BEFORE = re.compile(r"本次|此次|本轮|上述|前述|该[笔项次]|这[笔项次]")
-_ANOTHER = re.compile(r"另外|此外|另一|同时|同日|再次|再度|又|还|随后|新增")
-_RECALLED = re.compile(r"原|曾|此前|之前|前期")
+_ANOTHER = re.compile(r"另外|此外|另一|同时|同日|再|重新|又|还|随后|新增")
+_RECALLED = re.compile(r"(?:原(?![标因告])|曾|此前|之前|前期)[^,;]*\Z")
 _AS_SUGGESTED = (Status.SUGGESTED, Status.ACCEPTED, Status.BULK)
 
 
 def _may_join(reader: Reader, mention: Mention, group: Group, like: Likeness) -> bool:
     family, trigger, cue = group.family, mention.event.trigger, mention.cue
-    if like.other_party and not (family == DEAL and like.parties and like.figures):
+    if like.other_party and not (family == DEAL and like.parties and like.unusual):
         return False
     differs = like.other_party or like.other_figure or like.other_date
     if trigger in group.triggers and (differs or mention.decided):
@@ -38,10 +38,14 @@ def _may_join(reader: Reader, mention: Mention, group: Group, like: Likeness) ->
     distance = group.distance(mention.sentence)
     manner, manners = manner_of(reader, mention), group.manners - {None}
     if manner and manners and manner not in manners:
-        return bool(like.figures or (distance == 0 and not differs) or like.parties > 1)
-    if family in ("质押", "担保") and not (mention.balance or _RECALLED.search(before[-30:])):
+        return bool(like.unusual or (distance == 0 and not differs) or like.parties > 1)
+    if family in ("质押", "担保") and not (mention.balance or _RECALLED.search(before)):
         ended = group.ended_at is not None and group.ended_at <= mention.sentence
-        anew = _ANOTHER.search(before[-6:]) or (mention.figures and (differs or not like.figures))
+        anew = (
+            _ANOTHER.search(before[-6:])
+            or like.other_figure
+            or (like.other_date and not like.figures)
+        )
         if ended and cue is not Cue.ENDED and anew:
             return False
         if cue is Cue.ENDED and not ended and like.other_figure and not like.figures:

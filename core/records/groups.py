@@ -5,6 +5,7 @@ from bisect import bisect_left, insort
 from dataclasses import dataclass
 
 from core.labels import Stage
+from core.numerals.units import PERCENT
 from core.numerals.values import Value
 from core.records.figures import same_figure
 from core.records.mentions import Mention
@@ -16,8 +17,10 @@ _MOST = 24  # names or figures in a slot, so that a long filing takes no longer 
 _INSTANCES = {"签署合同": re.compile(r"《([^》]+)》"), "判决": re.compile(r"([一二再]审)")}
 
 # New capital, a holder's buying or selling, and a buy-back are not the sale of a stake.
+SALE = "sale"
 _MANNERS = re.compile(
-    r"([增注融]资|[领跟]投|认购|获配)|(减持|卖出)|(增持|举牌)|(回购)|([收并]购|购买|置入|[转受]让|出售)"
+    r"(?P<capital>[增注融]资|[领跟]投|认购|获配)|(?P<selling>减持|卖出)|(?P<buying>增持|举牌)"
+    rf"|(?P<buy_back>回购)|(?P<{SALE}>[收并]购|购买|置入|[转受]让|出售)"
 )
 
 
@@ -25,6 +28,7 @@ _MANNERS = re.compile(
 class Likeness:
     parties: int = 0  # how many slots agree
     figures: int = 0
+    unusual: bool = False  # a figure agrees that is no round percentage, as 100% is
     other_party: bool = False
     other_figure: bool = False
     other_date: bool = False
@@ -41,9 +45,9 @@ def instance_of(reader: Reader, mention: Mention) -> str | None:
     return found[1] if found and found.start() <= start + 3 else None
 
 
-def manner_of(reader: Reader, mention: Mention) -> int | None:
+def manner_of(reader: Reader, mention: Mention) -> str | None:
     found = _MANNERS.search(mention.event.trigger.of(reader.folded))
-    return found.lastindex if found else None
+    return found.lastgroup if found else None
 
 
 class Group:
@@ -53,12 +57,12 @@ class Group:
         self.sentences: list[int] = []
         self.triggers: set[Span] = set()
         self.stages: set[Stage] = set()
-        self.manners: set[int | None] = set()
+        self.manners: set[str | None] = set()
         self.instance: str | None = None
         self.version = 1
         self.ended_at: int | None = None  # the first sentence that ends it
         self.names: dict[str, set[str]] = {}
-        self._figures: dict[str, set[Value]] = {}
+        self.figures: dict[str, set[Value]] = {}
 
     def add(self, mention: Mention) -> None:
         self.mentions.append(mention)
@@ -74,7 +78,7 @@ class Group:
             if len(known := self.names.setdefault(slot, set())) < _MOST:
                 known.update(names)
         for slot, values in () if mention.balance else mention.figures.items():
-            if len(stated := self._figures.setdefault(slot, set())) < _MOST:
+            if len(stated := self.figures.setdefault(slot, set())) < _MOST:
                 stated.update(values)
 
     def latest(self, sentence: int) -> int | None:
@@ -90,17 +94,23 @@ class Group:
         found, same = Likeness(), self._reader.parties.same
         # Either party to a contract may be named first, and an appeal turns a suit's sides around.
         either_side = self.family in ("签署合同", "判决")
+        anyone = set[str]().union(*self.names.values())
         for slot, names in parties.items():
             theirs = self.names.get(slot, set())
-            pool = theirs.union(*self.names.values()) if either_side else theirs
-            if any(same(a, b) for a in names for b in pool):
+            if any(same(a, b) for a in names for b in (anyone if either_side else theirs)):
                 found.parties += 1
             elif theirs:
-                found.other_party = True
+                # A lone name that the record has on its other side was given the wrong role.
+                turned = len(parties) == 1 and all(name in anyone for name in names)
+                found.other_party |= not turned
         for slot, values in figures.items():
-            others = self._figures.get(slot, ())
+            others = self.figures.get(slot, ())
             if any(same_figure(a, b) for a in values for b in others):
                 found.figures += slot != "date"
+                common = slot == "date" or (
+                    values[0].unit == PERCENT and "." not in str(values[0].value)
+                )
+                found.unusual |= not common
             elif others and slot == "date":
                 found.other_date = True
             elif others:

@@ -76,12 +76,34 @@ def _is_cut_short(reader: Reader, marked: Fact, whole: Fact) -> bool:
     return reader.folded.count(short) == reader.folded.count(long) > 1
 
 
+def _overrules(
+    reader: Reader,
+    mention: Mention,
+    fact: Fact,
+    marked: Sequence[Fact],
+    *,
+    framed: bool,
+    acts: bool,
+) -> bool:
+    """Whether what the grammar gives takes the place of what a model marked in that slot."""
+    agreeing = [one for one in marked if reader.alike(one, fact)]
+    if acts:  # in 甲公告，子公司乙中标…, a model is apt to take 甲 for the winner
+        return not agreeing and all(reader.parties.is_filer(one.name) for one in marked)
+    if not framed:
+        return False
+    if len(marked) == 1 and fact.name and _is_cut_short(reader, marked[0], fact):
+        return True
+    # Of a sentence with several triggers, a doubtful model pools the arguments.
+    return (mention.event.confidence or 0) < SURE and not len(agreeing) == len(marked) == 1
+
+
 def _add_grammar(reader: Reader, mention: Mention, sentence: Span) -> None:
     """Fill the slots that were left empty, and mend a suggestion's names."""
     own, trigger, folded = mention.wording, mention.event.trigger, reader.folded
-    slots, related = grammar_of(folded, sentence, trigger, own, reader.parties.knows)
+    slots, subject, related = grammar_of(folded, sentence, trigger, own, reader.parties.knows)
     if is_stated(folded, trigger, own, slots):
         mention.sure = max(mention.sure, SURE)
+    framed = slots.keys() - {subject}
     if own.issuer and (own.issuer not in slots or _STAKE_IN_FILER.search(trigger.of(folded))):
         slots[own.issuer] = [Span(*one.span(1)) for one in _OWN_SHARES.finditer(folded, *sentence)]
     if own.family in IN_COURT and not slots.get("obj"):
@@ -89,22 +111,27 @@ def _add_grammar(reader: Reader, mention: Mention, sentence: Span) -> None:
         slots["obj"] = [one for one in words if reader.parties.means_filer(one)][:1]
     for slot, spans in slots.items():
         holds, labelled = FIGURES.get(slot, ValueKind.TEXT), mention.facts.get(slot, [])
-        read = (reader.fact(one, holds, party=slot not in FIGURES) for one in spans)
+        named = (one if slot in FIGURES else reader.parties.trimmed(one) for one in spans)
+        read = (reader.fact(one, holds, party=slot not in FIGURES) for one in named)
         facts = list({one.name or one.value: one for one in read if one.name or one.value}.values())
         if not facts:
             continue
         first = facts[0]
-        if not any(one.name or one.value for one in labelled):
-            if not any(reader.alike(first, one) for some in mention.facts.values() for one in some):
-                mention.facts[slot] = facts
-        elif first.name and not mention.decided:
-            # In 甲公告，子公司乙中标…, a model is apt to take 甲 for the winner.
-            acts = related and slot == own.actor_of(trigger.of(folded))
-            if acts and all(reader.parties.is_filer(one.name) for one in labelled):
-                mention.facts[slot] = facts
-                mention.drop(first.name, but=slot)
-            elif len(labelled) == 1 and _is_cut_short(reader, labelled[0], first):
-                mention.facts[slot] = [first]
+        if not mention.decided and _overrules(
+            reader,
+            mention,
+            first,
+            labelled,
+            framed=slot in framed,
+            acts=related and slot == subject,
+        ):
+            same = [one for one in labelled if reader.alike(one, first)]
+            mention.facts[slot] = same if len(labelled) > 1 and same else facts
+            mention.drop(first.name or "", but=slot)
+        elif not any(one.name or one.value for one in labelled) and not any(
+            reader.alike(first, one) for some in mention.facts.values() for one in some
+        ):
+            mention.facts[slot] = facts
 
 
 def _mention(reader: Reader, event: Event) -> Mention:

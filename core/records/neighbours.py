@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from core.labels import Stage
 from core.records.fields import VALUES, fields_in
-from core.records.groups import Group
-from core.records.names import name_key
+from core.records.groups import SALE, Group
 from core.records.reader import CORRECTING, Fact, Reader
 from core.records.stages import DENIAL, SUPPOSING
 from core.records.wording import DEAL, FIGURES, IN_COURT
@@ -16,6 +15,7 @@ from core.spans import Span
 
 _REACH = 4  # sentences after a mention
 _FAR_REACH = 40  # for a sentence that points back, with 本次 or 上述
+_MAIN_DEALS = 8
 _POINTS_BACK = re.compile(
     r"(?:本次|此次|上述|前述)(?:股[权份])?(?:交易|收购|转让|减持|质押|担保|投资|合同|传闻)"
 )
@@ -23,6 +23,7 @@ _UNREAL = re.compile(rf"{SUPPOSING}|可能|风险|之日|有权|不得|不会")
 _NOT_YET = re.compile(r"[将拟待未需须]|预计")
 _PER_SHARE = re.compile(r"每股|单价|累计|置出|均价")
 _STAKE = re.compile(r"(\d[\d.]*%)的?(?:股权|股份)")
+_PRICED = re.compile(r"股权的?(?:交易|转让|收购)?(?:价格|[作对]价)")
 _PUT_RIGHT = {
     slot: re.compile(rf"(?:应|更正|修正)为:? ?({VALUES[slot]}(?<={ending}))")
     for slot, ending in (("money", "元"), ("number", "股"), ("proportion", "%"))
@@ -45,15 +46,18 @@ def _facts(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
         found += [("proportion", Span(*one.span(1))) for one in _STAKE.finditer(folded, *sentence)][
             :1
         ]
-    if CORRECTING.search(words):
-        for slot, pattern in _PUT_RIGHT.items():
-            found += [(slot, Span(*one.span(1))) for one in pattern.finditer(folded, *sentence)]
-    for slot, span in found:
+    put_right = [
+        (slot, Span(*one.span(1)))
+        for slot, pattern in (_PUT_RIGHT.items() if CORRECTING.search(words) else ())
+        for one in pattern.finditer(folded, *sentence)
+    ]
+    for slot, span in (*found, *put_right):
         clause = re.split(r",(?!\d)", folded[sentence.start : span.start])[-1]
         party = slot not in (*FIGURES, "way", "institution")
         fact = reader.fact(span, FIGURES.get(slot, ValueKind.TEXT), party=party)
         if not _PER_SHARE.search(clause) and (fact.value or fact.name or slot not in FIGURES):
-            yield Addition(index, slot, fact, version=reader.version(span, index))
+            version = 2 if (slot, span) in put_right else reader.version(span, index)
+            yield Addition(index, slot, fact, version=version)
 
 
 def _stages(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
@@ -76,11 +80,24 @@ def _owner(reader: Reader, index: int, groups: Sequence[Group]) -> Group | None:
 
     def rank(group: Group) -> tuple[int, int]:
         names = set().union(*group.names.values())
-        return sum(name_key(name) in words for name in names), group.latest(index) or 0
+        return sum(reader.parties.is_named_in(one, words) for one in names), group.latest(
+            index
+        ) or 0
 
     # Two events of one sentence cannot be told apart by what follows them.
     *others, (best, group) = sorted(((rank(one), one) for one in groups), key=lambda pair: pair[0])
     return None if others and others[-1][0] == best else group
+
+
+def _priced(reader: Reader, words: str, deals: Sequence[Group]) -> list[Group]:
+    """A long filing gives the price of a stake chapters away from the deal, and names its target."""
+    found = _PRICED.search(words)
+    clause = re.split(r"[,;]", words[: found.start()])[-1] if found else ""
+    return [
+        one
+        for one in (deals if found else ())
+        if any(reader.parties.is_named_in(name, clause) for name in one.names.get("target", ()))
+    ]
 
 
 def additions(reader: Reader, groups: Sequence[Group]) -> dict[Group, list[Addition]]:
@@ -91,8 +108,10 @@ def additions(reader: Reader, groups: Sequence[Group]) -> dict[Group, list[Addit
     for group in groups:
         for index in group.sentences:
             mentioned.setdefault(index, {})[group] = index
+    sales = (one for one in groups if one.family == DEAL and SALE in one.manners)
+    deals = sorted(sales, key=lambda one: -len(one.mentions))[:_MAIN_DEALS]
     recent: dict[Group, int] = {}
-    for index in range(min(mentioned, default=0), len(reader.sentences)):
+    for index in range(len(reader.sentences) if groups else 0):
         here, words = mentioned.get(index, {}), reader.words(index)
         recent = {one: last for one, last in (recent | here).items() if index - last <= _FAR_REACH}
         reach = _FAR_REACH if recent and _POINTS_BACK.search(words) else _REACH
@@ -100,6 +119,8 @@ def additions(reader: Reader, groups: Sequence[Group]) -> dict[Group, list[Addit
         for group, last in recent.items():
             if index - last <= reach and "\t" not in words:
                 families.setdefault(group.family, []).append(group)
+        if priced := _priced(reader, words, deals):
+            families[DEAL] = priced
         for rivals in families.values():
             if owner := _owner(reader, index, [one for one in rivals if one in here] or rivals):
                 added[owner] += _stages(reader, index, owner)

@@ -10,7 +10,15 @@ from core.labels import Task
 from core.numerals.reading import folded_text
 from core.records.definitions import definitions_in
 from core.records.filer import HEAD, LISTED_AS, announcers, named_filer, subsidiary_filed_for
-from core.records.names import RELATION, THE_FILER, is_person, name_from, name_key, same_name
+from core.records.names import (
+    RELATION,
+    THE_FILER,
+    is_organisation,
+    is_person,
+    name_from,
+    name_key,
+    same_name,
+)
 from core.spans import Span
 
 _DIGEST = 20_000  # characters. What is longer is one company's filing
@@ -106,6 +114,14 @@ class Parties:
         span = Span(start, start + 3)
         return span if start >= 0 and self.means_filer(span) else None
 
+    def trimmed(self, span: Span) -> Span:
+        """Without the description before it, if a label elsewhere marks the name alone."""
+        word = span.of(self._folded)
+        for skip in range(0 if word in self._labelled else len(word) - 3):
+            if word[skip:] in self._labelled and is_organisation(word[skip:]):
+                return Span(span.start + skip, span.end)
+        return span
+
     def name(self, span: Span) -> str | None:
         """The party's fullest name. None if the words name nobody, as 该公司 does."""
         folded = self._folded
@@ -133,6 +149,17 @@ class Parties:
         full = self._defined_filer if self._speaker == self.filer else None
         names = (self.filer, full, listed and listed[1], listed and f"{listed[1]}股份")
         return {name_key(one) for one in names if one}
+
+    @cached_property
+    def _short_names(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for short, full in self._defined.items():
+            if not _FILER.fullmatch(short):
+                found.setdefault(full, []).append(short)
+        return found
+
+    def is_named_in(self, name: str, folded: str) -> bool:
+        return any(one in folded for one in (name_key(name), *self._short_names.get(name, ())))
 
     def is_filer(self, name: str | None) -> bool:
         """Strictly: 青岚科技集团 is the parent of 青岚科技."""

@@ -14,7 +14,7 @@ from core.records.parties import Parties
 from core.schema import Schema, ValueKind
 from core.spans import Span
 
-CORRECTING = re.compile(r"更正|勘误|有误|误植")
+CORRECTING = re.compile(r"更正|勘误|有误|误植|原(?:公告|披露).*应为")
 _BEFORE_AND_AFTER = re.compile(
     r"(?:更正前|原(?:公告|披露)(?:内容)?为?:|原文为?:)(?P<old>.{0,4000}?)(?:更正后|更正为|修改为)",
     re.DOTALL,

@@ -21,7 +21,7 @@ from core.records.wording import DEAL, role_for
 from core.schema import EventType, Schema
 from core.spans import Span
 
-_CORRECTION = re.compile(r"更正|勘误")
+_CORRECTION = re.compile(r"更正|勘误|披露.{0,12}有误")
 _TAKEOVER = re.compile(r"[收并]购|(?:购买|置入).{2,80}?(?:%|全部)的?股权")
 _SHORT = 60  # sentences. A longer filing has more boilerplate, and names both sides of its events
 _DOUBTFUL = 0.2
@@ -99,6 +99,10 @@ def _stage(group: Group, added: Sequence[Addition]) -> Stage:
     said = {(one.sentence, one.cue.stage) for one in cues}
     said |= {(one.sentence, one.stage) for one in added if one.stage}
     votes = Counter(stage for _, stage in said)
+    # A plan to sell that is cut short, or runs out, has still been carried out in part.
+    sales = (one for one in cues if one.event.type == "减持" and one.cue is Cue.DONE)
+    if any(one.figures.keys() - {"date"} for one in sales):
+        return Stage.DONE
     for stage in (Stage.ENDED, Stage.DENIED, Stage.DONE, Stage.PLANNED):
         if votes[stage] and votes[stage] * _OUTVOTED > votes[Stage.PLANNED]:
             return stage
