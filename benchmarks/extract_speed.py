@@ -1,7 +1,7 @@
 """`finsieve extract`, start-up included, against the stock baseline in the same run.
 
 The baseline is the 12-layer encoder alone in torch, on length-sorted batches of 8, without its
-start-up. It runs on the dev sentences.
+start-up. It runs on every third dev sentence.
 """
 
 import json
@@ -17,14 +17,14 @@ from core.models.download import encoder_files
 from core.models.manifest import starter
 from core.models.predictor import Predictor, Query
 from core.progress import silent
+from trainer.recipes import DEFAULT_ENCODER
 
 
 def stock_baseline(texts: list[str]) -> float:
     import torch
     import transformers
 
-    spec = starter(Task.EVENTS).manifest.members[0].encoder
-    folder = encoder_files(spec.name, spec.revision, silent)
+    folder = encoder_files(DEFAULT_ENCODER, None, silent)
     transformers.logging.set_verbosity_error()
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     model, ordered = transformers.AutoModel.from_pretrained(folder), sorted(texts, key=len)
@@ -69,8 +69,8 @@ def main() -> None:
             label: (count, finsieve(folder, "extract", *files, "--format=ccks", "-o", folder / "o"))
             for label, (count, files) in inputs.items()
         }
-        print(f"both tasks cost {cost_of_both_tasks(dev[::2]):.2f} times events alone")
-    baseline = stock_baseline(dev)
+        print(f"both tasks cost {cost_of_both_tasks(dev[::6]):.2f} times events alone")
+    baseline = stock_baseline(dev[::3])
     print(f"stock baseline: {baseline:.1f} sentences/s")
     for label, (count, run) in runs.items():
         rate = count / run.seconds

@@ -36,7 +36,7 @@ POOL = 1200
 
 
 def source_model() -> ModelFolder:
-    recipe = replace(recipe_named("quick", Task.EVENTS, warm=False), epochs=6)
+    recipe = replace(recipe_named("quick", Task.EVENTS, warm=False), layers=4, epochs=6)
     run = event_run(recipe, fewfc_without_dev("train_base", "extra_base"))
     return train(run, SCRATCH / "source-model")
 

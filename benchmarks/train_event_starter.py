@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.adapting import adapt
 from benchmarks.augmentation import Augmenter
 from benchmarks.data import TRAIN, event_free_sentences, fewfc_without_dev, numeral_corpus
 from benchmarks.negatives import event_free_clauses, with_wider_coverage
@@ -13,14 +14,18 @@ from benchmarks.training import SCRATCH, add_settings, event_run, install, recip
 from core.folding import text_hash
 from core.labels import Example, Labelling, Task
 from core.models.manifest import Manifest, ModelFolder, starter
-from core.models.predictor import load_model
 from core.passages import split_passages
+from core.progress import silent
 from core.schema import starter_schema
-from trainer.recipes import recipe_named
+from trainer.features import load_cached
+from trainer.recipes import Recipe
 from trainer.scoring import calibrated, score_examples
 from trainer.trigger_words import TriggerWords
 
-RECIPE = replace(recipe_named("quick", Task.EVENTS, warm=False), epochs=5, learning_rate=1.5e-3)
+RECIPE = Recipe(layers=4, epochs=5, learning_rate=1.5e-3)
+ADAPTING = Recipe(
+    epochs=3, batch_tokens=1100, learning_rate=7e-4, encoder_learning_rate=8e-4, dropout=0.2
+)
 
 
 def negatives(labelled: Sequence[Example], words: TriggerWords) -> list[Example]:
@@ -35,7 +40,7 @@ def negatives(labelled: Sequence[Example], words: TriggerWords) -> list[Example]
 
 
 def with_best_thresholds(model: ModelFolder, held_out: Sequence[Example]) -> Manifest:
-    loaded = load_model(model)
+    loaded = load_cached(model, held_out, SCRATCH / "features", silent)
 
     def merit(manifest: Manifest) -> float:
         scores = score_examples(replace(loaded, manifest=manifest), held_out)
@@ -75,6 +80,16 @@ def second_stage(widened: Sequence[Example], words: TriggerWords) -> list[Exampl
     ]
 
 
+def third_stage(widened: Sequence[Example], words: TriggerWords) -> list[Example]:
+    """Half of the made sentences give way to prose on operations, where 新增 and 投入 abound."""
+    every_type = starter_schema().kinds(Task.EVENTS)
+    prose = [
+        Example(t, Labelling((), every_type)) for t in event_free_sentences("no-events-operations")
+    ]
+    made = second_stage(widened, words)[len(widened) :]
+    return [*widened, *made[::2], *prose, *prose]
+
+
 def held_apart(labelled: Sequence[Example]) -> tuple[list[Example], list[Example]]:
     """Examples to train on, and the sixteenth on which thresholds and calibration are chosen."""
     held_out = [example for example in labelled if text_hash(example.text) % 16 == 0]
@@ -98,7 +113,8 @@ def main() -> None:
         encoders=(),
         parent=first,
     )
-    model = train(second, arguments.work / "second-stage")
+    frozen = train(second, arguments.work / "second-stage")
+    model = adapt(frozen, third_stage(widened, words), ADAPTING, arguments.work / "third-stage")
     install(model.describe(with_best_thresholds(model, held_out)), arguments.output)
 
 

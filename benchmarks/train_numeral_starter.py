@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.data import numeral_corpus
-from benchmarks.training import SCRATCH, add_settings, install, recipe_from, train
+from benchmarks.training import SCRATCH, add_settings, hub_encoder, install, recipe_from, train
 from core.folding import text_hash
 from core.labels import Example, Task
 from core.models.manifest import ModelFolder, starter
@@ -49,7 +49,7 @@ def train_starter(recipe: Recipe, work: Path) -> ModelFolder:
         task=Task.NUMERALS,
         recipe=recipe,
         schema=starter_schema(),
-        encoders=[starter(Task.EVENTS).manifest.members[0].encoder],  # both tasks share one pass
+        encoders=[hub_encoder(recipe)],
         examples=[*training, *(one for example in varied for one in sentences_of(example))],
         held_out=[example for example in corpus if text_hash(example.text) % 12 == 0],
     )

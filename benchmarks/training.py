@@ -11,7 +11,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from core.labels import Example, Task
-from core.models.manifest import ModelFolder
+from core.models.manifest import EncoderSpec, ModelFolder
 from core.models.networks.encoder import load_pretrained
 from core.models.predictor import cores
 from core.progress import silent
@@ -36,13 +36,19 @@ def recipe_from(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
     return with_settings(recipe, typed_settings(arguments), warm=False)
 
 
+def hub_encoder(recipe: Recipe) -> EncoderSpec:
+    return load_pretrained(
+        DEFAULT_ENCODER, layers=recipe.layers, taps=recipe.taps, progress=silent
+    ).spec
+
+
 def event_run(recipe: Recipe, examples: Sequence[Example], unlabelled: Sequence[str] = ()) -> Run:
     """A run from the hub's encoder, with nothing of a starter."""
     return Run(
         task=Task.EVENTS,
         recipe=recipe,
         schema=starter_schema(),
-        encoders=[load_pretrained(DEFAULT_ENCODER, layers=recipe.layers, progress=silent).spec],
+        encoders=[hub_encoder(recipe)],
         examples=examples,
         unlabelled=unlabelled,
     )
@@ -65,4 +71,6 @@ def install(model: ModelFolder, destination: Path) -> None:
     """Replace a starter's weights, and keep its model card."""
     for old in destination.glob("*.safetensors"):
         old.unlink()
+    for old in destination.glob("encoder-*"):
+        shutil.rmtree(old)
     shutil.copytree(model.path, destination, dirs_exist_ok=True)

@@ -2,15 +2,17 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from core.labels import Example
 from core.messages import Message
-from core.models.manifest import EncoderSpec
-from core.models.predictor import in_batches
+from core.models.manifest import EncoderSpec, ModelFolder
+from core.models.predictor import LoadedModel, in_batches, load_model
 from core.models.runtime import device, load_encoder
-from core.models.tokens import Array
+from core.models.tokens import Array, windows_of
 from core.progress import Progress
 
 CAP_BYTES = 4 * 2**30
@@ -75,3 +77,13 @@ class FeatureCache:
 
     def encode(self, texts: Sequence[str]) -> list[Array]:
         return [features.astype(np.float32) for features in self.halved(texts)]
+
+
+def load_cached(
+    model: ModelFolder, examples: Sequence[Example], folder: Path, progress: Progress
+) -> LoadedModel:
+    """A model on one encoder, which reads these examples once however often they are asked."""
+    frozen = FeatureCache(folder, model.manifest.members[0].encoder, progress)
+    frozen.fill(window.folded for example in examples for window in windows_of(example.text))
+    loaded = load_model(model, progress)
+    return replace(loaded, members=[replace(one, encoder=frozen) for one in loaded.members])

@@ -1,7 +1,7 @@
 """A learner is a module that turns a batch of lessons into a loss. The loop knows no more of it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import torch
 from torch import Tensor, nn
@@ -21,8 +21,10 @@ from trainer.event_loss import Answers, extraction_loss, type_loss
 from trainer.features import FeatureCache
 from trainer.lessons import Lesson
 
-if TYPE_CHECKING:
-    from core.models.networks.encoder import LowerLayers
+
+class TrainedEncoder(Protocol):
+    def read(self, texts: Sequence[str]) -> Tensor:  # -> [texts, tokens, encoder width]
+        ...
 
 
 class HeadLearner(nn.Module):
@@ -31,7 +33,7 @@ class HeadLearner(nn.Module):
     def __init__(
         self,
         network: Network,
-        encoder: "FeatureCache | LowerLayers",
+        encoder: FeatureCache | TrainedEncoder,
         manifest: Manifest,
         design: Design,
         trigger_weight: float,

@@ -11,7 +11,7 @@ from core.labels import Example, Labelling, Task, label_from_json
 from core.models.manifest import EncoderSpec, ModelFolder
 from core.progress import Progress
 from core.storage import written_whole
-from db.models import ModelVersion, founder
+from db.models import FEATURES, ModelVersion, founder
 from db.training_data import Evidence, Material, labelled_passages, unreviewed_passages
 from db.workspace import Workspace
 from trainer.holdout import may_judge, split
@@ -115,11 +115,12 @@ def make_plan(
         pseudo = confident_labels(active.model, candidates, recipe.pseudo_weight, progress)
         rehearsal: list[Example] = []
         if recipe.rehearsal:
-            oldest = founder(workspace, active).model
+            oldest, cache = founder(workspace, active).model, None
             if _can_stand_beside(oldest, active.model) and not recipe.fine_tune:
-                untouched = untouched_types(oldest, examples, progress)
+                cache = workspace.cache / FEATURES
+                untouched = untouched_types(oldest, examples, progress, cache)
             at_risk = oldest.manifest.kinds - untouched
-            examples, rehearsal = rehearsed(oldest, at_risk, examples, progress)
+            examples, rehearsal = rehearsed(oldest, at_risk, examples, progress, cache)
             taught = frozenset(
                 label.kind for one in training for label in one.example.labelling.labels
             )
@@ -134,7 +135,10 @@ def make_plan(
         from core.models.networks.encoder import load_pretrained  # transformers is slow to import
 
         names = encoders or [DEFAULT_ENCODER]
-        specs = [load_pretrained(n, layers=recipe.layers, progress=progress).spec for n in names]
+        specs = [
+            load_pretrained(name, layers=recipe.layers, taps=recipe.taps, progress=progress).spec
+            for name in names
+        ]
         if recipe.pretraining_epochs or recipe.second_round:
             others = unreviewed(_MOST_UNLABELLED)
             unlabelled = [one.example.text for one in others]

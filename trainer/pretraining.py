@@ -33,6 +33,7 @@ class MaskedLanguageLearner(nn.Module):
         shown = torch.where(draw < 0.9 * _CHOSEN, torch.randint_like(ids, len(vocabulary)), ids)
         shown = shown.masked_fill(draw < 0.8 * _CHOSEN, vocabulary["[MASK]"])
         chosen = draw < _CHOSEN
-        guesses = self.head(self.encoder(shown, mask)[chosen]).float()
+        top = self.encoder.model(shown, attention_mask=mask).last_hidden_state
+        guesses = self.head(top[chosen]).float()
         loss = functional.cross_entropy(guesses, ids[chosen], reduction="sum")
         return loss / chosen.sum().clamp(min=1)

@@ -21,7 +21,8 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(Design):
-    layers: Size | None = 4  # of the encoder; None for all
+    layers: Size | None = 8  # of the encoder; None for all
+    taps: tuple[Annotated[int, Field(ge=1, le=255)], ...] = (4,)
     fine_tune: bool = False
     pretraining_epochs: Count = 0
     separate_detector: bool = False
@@ -63,10 +64,11 @@ class Recipe(Design):
 
 _QUICK = {
     Task.EVENTS: Recipe(),
-    Task.NUMERALS: Recipe(width=192, dropout=0.3, batch_tokens=1200, learning_rate=1.5e-3),
+    Task.NUMERALS: Recipe(
+        layers=4, width=192, dropout=0.3, batch_tokens=1200, learning_rate=1.5e-3
+    ),
 }
 _WARM: dict[str, Any] = {
-    "layers": 4,  # for the time estimate; the parent's encoder decides
     "epochs": 3,
     "fewest_steps": 150,
     "most_epochs": 15,
@@ -75,6 +77,7 @@ _WARM: dict[str, Any] = {
 }
 _AS_PUBLISHED = Recipe(
     layers=None,
+    taps=(),
     fine_tune=True,
     pseudo_labels=False,
     pseudo_weight=1,
@@ -111,6 +114,7 @@ _PAPER = {
 
 _FIXED_BY_PARENT = {one.name for one in fields(Design)} | {
     "layers",
+    "taps",
     "pretraining_epochs",
     "separate_detector",
     "members",
@@ -130,8 +134,9 @@ def recipe_named(name: str, task: Task, *, warm: bool) -> Recipe:
         return _PAPER[task]
     recipe = _QUICK[task]
     if name == "full":
-        recipe = replace(recipe, fine_tune=True, layers=None, learning_rate=1e-3)
-    return replace(recipe, **_WARM) if warm else recipe
+        recipe = replace(recipe, fine_tune=True, layers=None, taps=(), learning_rate=1e-3)
+    # The parent's encoder decides a warm start's layers. These are for the time estimate.
+    return replace(recipe, layers=_QUICK[task].layers, **_WARM) if warm else recipe
 
 
 def with_settings(recipe: Recipe, settings: Mapping[str, str], *, warm: bool) -> Recipe:

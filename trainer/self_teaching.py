@@ -3,12 +3,14 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from core.labels import Example, Labelling, Task
 from core.models.manifest import STARTERS, ModelFolder
 from core.models.predictor import Predictor, Query, load_model
 from core.progress import Progress
 from db.training_data import Material
+from trainer.features import load_cached
 from trainer.scoring import completed, predict_examples
 from trainer.trigger_words import TriggerWords
 
@@ -53,13 +55,15 @@ def confident_labels(
 
 
 def untouched_types(
-    founder: ModelFolder, examples: Sequence[Example], progress: Progress
+    founder: ModelFolder, examples: Sequence[Example], progress: Progress, cache: Path
 ) -> frozenset[str]:
     """The founder's event types of which the examples hold no label and reject no suggestion."""
     labelled = {label.kind for example in examples for label in example.labelling.labels}
     unlabelled = frozenset(founder.manifest.types) - labelled
     checked = [example for example in examples if example.labelling.covers & unlabelled]
-    answers = predict_examples(load_model(founder, progress), checked, progress) if checked else []
+    if not checked:
+        return unlabelled
+    answers = predict_examples(load_cached(founder, checked, cache, progress), checked, progress)
     return unlabelled - {
         label.kind
         for example, labels in zip(checked, answers, strict=True)
@@ -69,12 +73,17 @@ def untouched_types(
 
 
 def rehearsed(
-    founder: ModelFolder, kinds: frozenset[str], examples: Sequence[Example], progress: Progress
+    founder: ModelFolder,
+    kinds: frozenset[str],
+    examples: Sequence[Example],
+    progress: Progress,
+    cache: Path | None = None,
 ) -> tuple[list[Example], list[Example]]:
     """Keep what the founder knew of some kinds, without the data that it learnt from.
 
     Returns the examples with the founder's answers where nobody checked them for those kinds, and
     its answers on text that ships with FinSieve. Where the user has labels enough, theirs rule.
+    With `cache`, the encoder's output is kept there for the training that follows.
     """
     task = founder.manifest.task
     counts = Counter(label.kind for example in examples for label in example.labelling.labels)
@@ -82,5 +91,9 @@ def rehearsed(
     if not kinds:
         return list(examples), []
     shipped = [Example(text, Labelling()) for text in _shipped(task, _REHEARSED, len(examples))]
-    answered = completed(load_model(founder, progress), [*examples, *shipped], progress, kinds)
+    asked = [*examples, *shipped]
+    teacher = (
+        load_cached(founder, asked, cache, progress) if cache else load_model(founder, progress)
+    )
+    answered = completed(teacher, asked, progress, kinds)
     return answered[: len(examples)], answered[len(examples) :]

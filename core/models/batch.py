@@ -12,6 +12,17 @@ from core.models.tokens import Array, padded
 
 
 @dataclass(frozen=True)
+class Tap:
+    """A shallow encoder that a deeper one holds: its output leads the deeper one's."""
+
+    whole: Encoder
+    width: int
+
+    def encode(self, texts: Sequence[str]) -> list[Array]:
+        return [features[:, : self.width] for features in self.whole.encode(texts)]
+
+
+@dataclass(frozen=True)
 class LoadedMember:
     design: Design
     encoder: Encoder
@@ -40,6 +51,13 @@ class Batch:
 
     def inputs(self, member: LoadedMember) -> tuple[Array, Array, Array]:
         """Features [texts, tokens, encoder width], syntax and lengths, as every head reads them."""
-        if member.encoder not in self._features:
-            self._features[member.encoder] = padded(member.encoder.encode(self.texts))
-        return self._features[member.encoder], self.syntax(member), self.lengths
+        return self._encoded(member.encoder), self.syntax(member), self.lengths
+
+    def _encoded(self, encoder: Encoder) -> Array:
+        if encoder not in self._features:
+            self._features[encoder] = (
+                self._encoded(encoder.whole)[..., : encoder.width].copy()
+                if isinstance(encoder, Tap)
+                else padded(encoder.encode(self.texts))
+            )
+        return self._features[encoder]

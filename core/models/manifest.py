@@ -10,7 +10,7 @@ from typing import Any, Literal
 from core.labels import Numeral, Task
 from core.messages import FinSieveError
 
-FORMAT = 1
+FORMAT = 2
 STARTERS = Path(__file__).parent.parent / "starters"
 
 
@@ -21,9 +21,14 @@ class EncoderSpec:
     name: str
     revision: str | None
     layers: int
-    width: int
-    digest: str  # of the weights that are used, and the vocabulary
-    tuned: bool = False  # made by fine-tuning, and kept inside the model's folder
+    width: int  # of its output
+    digest: str  # of the weights that are used, the vocabulary and the taps
+    tuned: bool = False  # fine-tuned or adapted, and kept inside the model's folder
+    taps: tuple[int, ...] = ()  # lower layers whose output is put before the top one's
+    lower_digest: str | None = None  # of the encoder that ends at the first tap
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "taps", tuple(self.taps))  # JSON gives a list
 
     @property
     def folder_name(self) -> str:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 from core.labels import Label, Numeral, Prediction, Task
-from core.models.batch import Batch, LoadedMember
+from core.models.batch import Batch, LoadedMember, Tap
 from core.models.event_decoding import decode_events
-from core.models.manifest import Manifest, ModelFolder
+from core.models.manifest import EncoderSpec, Manifest, ModelFolder
 from core.models.numeral_decoding import decode_numerals
 from core.models.runtime import Encoder, device, load_encoder, load_heads
 from core.models.syntax import load_analyser
@@ -60,6 +60,18 @@ def log_odds(probability: float) -> float:
     return math.log(bounded / (1 - bounded))
 
 
+def _shared_encoders(specs: Sequence[EncoderSpec], progress: Progress) -> dict[str, Encoder]:
+    """By digest. One that is the lower part of another is read from that one's pass."""
+    holders = {spec.lower_digest: spec.digest for spec in specs}
+    encoders: dict[str, Encoder] = {}
+    for spec in sorted(specs, key=lambda one: -one.layers):
+        if holder := encoders.get(holders.get(spec.digest, "")):
+            encoders[spec.digest] = Tap(holder, spec.width)
+        elif spec.digest not in encoders:
+            encoders[spec.digest] = load_encoder(spec, progress)
+    return encoders
+
+
 class Predictor:
     """One model a task. Members on the same encoder share its one pass over each passage."""
 
@@ -68,13 +80,12 @@ class Predictor:
 
     @staticmethod
     def load(folders: Sequence[ModelFolder], progress: Progress = silent) -> "Predictor":
-        encoders: dict[str, Encoder] = {}
+        specs = [member.encoder for folder in folders for member in folder.manifest.members]
+        encoders = _shared_encoders(specs, progress)
         models = []
         for folder in folders:
             members = []
             for index, member in enumerate(folder.manifest.members):
-                if member.encoder.digest not in encoders:
-                    encoders[member.encoder.digest] = load_encoder(member.encoder, progress)
                 load_analyser(member.design.syntax)
                 heads = load_heads(folder, index, progress)
                 encoder = encoders[member.encoder.digest]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +17,11 @@ from torch import Tensor, nn
 from core.messages import FinSieveError
 from core.models.download import encoder_files
 from core.models.manifest import EncoderSpec
+from core.models.networks.adapters import Adapters
 from core.models.tokens import padded, token_ids
 from core.progress import Progress, silent
+
+_LAYER = re.compile(r"\.layer\.(\d+)\.")
 
 
 class LowerLayers(nn.Module):
@@ -29,8 +33,8 @@ class LowerLayers(nn.Module):
         self.spec = spec  # as it was loaded
 
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
-        features: Tensor = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
-        return features  # [texts, tokens, encoder width]
+        states = self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        return torch.cat([states[n] for n in (*self.spec.taps, -1)], -1)  # [texts, tokens, width]
 
     def ids_and_mask(self, texts: Sequence[str]) -> tuple[Tensor, Tensor]:
         rows = [token_ids(text, self.vocabulary) for text in texts]
@@ -42,10 +46,8 @@ class LowerLayers(nn.Module):
         return self.forward(*self.ids_and_mask(texts))
 
 
-def load_pretrained(
-    name: str, *, layers: int | None, progress: Progress, revision: str | None = None
-) -> LowerLayers:
-    folder = encoder_files(name, revision, progress)
+def _read(name: str, folder: Path, layers: int | None) -> tuple[Any, Any]:
+    """The model and the tokenizer."""
     transformers.logging.set_verbosity_error()  # the layers left out are reported as a fault
     transformers.logging.disable_progress_bar()
     try:
@@ -66,28 +68,62 @@ def load_pretrained(
             name=name,
             reason=str(error).splitlines()[0],
         ) from error
-    vocabulary = tokenizer.get_vocab()
-    if not {"[CLS]", "[SEP]", "[UNK]", "[MASK]"} <= vocabulary.keys():
+    if not {"[CLS]", "[SEP]", "[UNK]", "[MASK]"} <= tokenizer.get_vocab().keys():
         raise FinSieveError("{name} does not have a BERT-style vocabulary.", name=name)
+    return model, tokenizer
 
-    digest = hashlib.sha256(json.dumps(sorted(vocabulary.items())).encode())
+
+def _digest(model: Any, tokenizer: Any, layers: int) -> "hashlib._Hash":
+    """Of the vocabulary, and of the weights in and below so many layers."""
+    weights = (
+        parameter.detach().numpy()
+        for name, parameter in model.named_parameters()
+        if not (layer := _LAYER.search(name)) or int(layer[1]) < layers
+    )
+    digest = hashlib.sha256(json.dumps(sorted(tokenizer.get_vocab().items())).encode())
     # Sorted by content, so that the hash outlives a renaming of parameters in transformers.
-    weights = (parameter.detach().numpy() for parameter in model.parameters())
     digest.update(b"".join(sorted(hashlib.sha256(array).digest() for array in weights)))
+    return digest
+
+
+def load_pretrained(
+    name: str,
+    *,
+    layers: int | None,
+    progress: Progress,
+    revision: str | None = None,
+    taps: Sequence[int] = (),
+) -> LowerLayers:
+    """`name` is on the hub, or is a folder with an encoder or with adapters for one."""
+    folder = encoder_files(name, revision, progress)
+    adapters = Adapters.found_in(folder)
+    base = encoder_files(adapters.base, adapters.revision, progress) if adapters else folder
+    model, tokenizer = _read(name, base, layers)
+    layers = model.config.num_hidden_layers
+    taps = [tap for tap in taps if tap < layers]
+
+    digest = _digest(model, tokenizer, layers)
+    digest.update(bytes(taps))
+    if adapters:
+        # The stored factors are hashed, since their product's last bits differ by processor.
+        digest.update(adapters.path.read_bytes())
+        adapters.merge_into(model)
     is_folder = Path(name).is_dir()
     spec = EncoderSpec(
         name=str(folder) if is_folder else name,
         revision=None if is_folder else folder.name,
-        layers=config.num_hidden_layers,
-        width=config.hidden_size,
+        layers=layers,
+        width=model.config.hidden_size * (len(taps) + 1),
         digest=digest.hexdigest(),
+        taps=tuple(taps),
+        lower_digest=_digest(model, tokenizer, taps[0]).hexdigest() if taps else None,
     )
     return LowerLayers(model, tokenizer, spec).eval()
 
 
 def load_exactly(spec: EncoderSpec, progress: Progress) -> LowerLayers:
     found = load_pretrained(
-        spec.name, revision=spec.revision, layers=spec.layers, progress=progress
+        spec.name, revision=spec.revision, layers=spec.layers, taps=spec.taps, progress=progress
     )
     if found.spec.digest != spec.digest:
         raise FinSieveError(
@@ -103,8 +139,13 @@ def save_tuned(encoder: LowerLayers, parent: Path) -> EncoderSpec:
     draft = parent / "encoder-draft"
     encoder.model.half().save_pretrained(draft)
     encoder.tokenizer.save_pretrained(draft)
-    spec = load_pretrained(str(draft), layers=None, progress=silent).spec
-    folder = parent / spec.folder_name
+    return named_by_digest(draft, like=encoder.spec)
+
+
+def named_by_digest(draft: Path, *, like: EncoderSpec) -> EncoderSpec:
+    """Give a newly written encoder's folder its lasting name."""
+    spec = load_pretrained(str(draft), layers=like.layers, taps=like.taps, progress=silent).spec
+    folder = draft.with_name(spec.folder_name)
     shutil.rmtree(folder, ignore_errors=True)
     draft.rename(folder)
     return replace(spec, name=str(folder), tuned=True)

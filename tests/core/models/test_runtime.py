@@ -44,7 +44,7 @@ def test_a_changed_encoder_is_refused(tiny):
 def test_a_model_from_a_newer_release_is_refused(tiny, tmp_path):
     model = ModelFolder(shutil.copytree(tiny / "events", tmp_path / "model"))
     model.description.write_bytes(
-        model.description.read_bytes().replace(b'"format": 1', b'"format": 99')
+        model.description.read_bytes().replace(b'"format": 2', b'"format": 99')
     )
     with pytest.raises(FinSieveError, match="newer FinSieve"):
         load_model(model)
