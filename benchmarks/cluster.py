@@ -27,6 +27,7 @@ def extract(folder: Path, size: int, *options: str) -> tuple[float, bytes]:
 
 
 def measure(name: str, folder: Path, size: int, *options: str) -> bytes:
+    extract(folder, 1, *options)  # which may compile the model
     start, _ = extract(folder, 1, *options)
     seconds, result = extract(folder, size, *options)
     print(
@@ -53,14 +54,13 @@ def with_a_kill(folder: Path, size: int, nodes: Nodes) -> bytes:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("size", type=int, nargs="?", default=2000)
+    parser.add_argument("size", type=int, nargs="?", default=500)
     parser.add_argument("--models", type=Path, help="events/ and numerals/, for the starters")
     options = parser.parse_args()
     os.environ |= {"FINSIEVE_THREADS": str(_CORES), "CUDA_VISIBLE_DEVICES": ""}
     with tempfile.TemporaryDirectory() as name:
         folder, size = Path(name), options.size
         new_workspace(folder / "workspace", options.models)
-        extract(folder, 1)  # which compiles the model
         alone = measure("one process", folder, size)
         with two_nodes(os.environ) as nodes:
             os.environ |= nodes.token

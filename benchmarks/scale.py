@@ -7,7 +7,8 @@ numerals a sentence, so no figure includes a model's time but that to the first 
 import argparse
 import tempfile
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from sqlalchemy import select
@@ -17,6 +18,8 @@ from benchmarks.databases import put_on, scratch_database, stored_bytes
 from benchmarks.processes import labels_of, new_workspace, start, wait_until, write_sentences
 from core.labels import Task
 from db.models import active_versions
+from db.regrouping import catch_up_records
+from db.stated_events import with_stated_events
 from db.suggestions import Suggested, store_suggestions
 from db.tables import passages, suggestions
 from db.workspace import Workspace
@@ -39,6 +42,13 @@ def weigh(name: str, size: int, workspace: Workspace) -> None:
     print(f"{name:<22}{size:>8} sentences {stored_bytes(workspace) / size:6.0f} bytes each")
 
 
+@contextmanager
+def timed(name: str, size: int) -> Iterator[None]:
+    began = time.monotonic()
+    yield
+    print(f"{name:<22}{size:>8} sentences {time.monotonic() - began:6.1f} s", flush=True)
+
+
 def store_synthetic_suggestions(workspace: Workspace, size: int) -> None:
     versions = active_versions(workspace)
     for first in range(1, size + 1, _BATCH):
@@ -47,6 +57,8 @@ def store_synthetic_suggestions(workspace: Workspace, size: int) -> None:
             made = {row.id: labels_of(row.text) for row in connection.execute(query)}
         for index, task in enumerate((Task.EVENTS, Task.NUMERALS)):
             labels = {key: Suggested(both[index], 0.1) for key, both in made.items()}
+            if task is Task.EVENTS:
+                labels = with_stated_events(workspace, labels)
             store_suggestions(workspace, task, versions[task].id, labels)
         workspace.database.refresh_statistics()  # as the trainer does
 
@@ -60,9 +72,8 @@ def first_suggestions(workspace: Workspace, file: Path, size: int) -> None:
 
     with trainer_running(workspace), start(workspace, "import", file) as process:
         wait_until(lambda: any(workspace.incoming.iterdir()) or process.poll() is not None)
-        validated = time.monotonic()
-        wait_until(suggested)
-        print(f"{'first suggestions':<22}{size:>8} sentences {time.monotonic() - validated:6.1f} s")
+        with timed("first suggestions", size):
+            wait_until(suggested)
         process.kill()
 
 
@@ -73,7 +84,10 @@ def run(folder: Path, size: int, formats: list[str], models: Path | None) -> Non
     measure("import", size, workspace, "import", file)
     if formats:
         weigh("text", size, workspace)
-        store_synthetic_suggestions(workspace, size)
+        with timed("store suggestions", size):
+            store_synthetic_suggestions(workspace, size)
+        with timed("group records", size):
+            catch_up_records(workspace)
         weigh("with suggestions", size, workspace)
     for name in formats:
         exporting = ("export", "--format", name, "--submission", "-o", folder / "out")

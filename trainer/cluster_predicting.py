@@ -87,8 +87,13 @@ def _predict(models: Sequence[ModelFolder], chunks: list[bytes]) -> Iterator[Pre
     answers = ray.data.from_items(chunks, override_num_blocks=len(chunks)).map(
         _Copy,
         fn_constructor_args=([_shipped(model, parcel) for model in models], parcel, share),
-        # An idle copy must be free to go, to make room for one whose node was lost.
-        compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=copies, max_size=copies),
+        compute=ray.data.ActorPoolStrategy(
+            min_size=1,  # an idle copy must be free to go, to make room for one whose node was lost
+            initial_size=copies,
+            max_size=copies,
+            # On a CPU a chunk takes so long that a second, kept waiting, would leave others idle.
+            max_tasks_in_flight_per_actor=2 if share.gpus else 1,
+        ),
         num_cpus=share.cpus,
         num_gpus=share.gpus,
         # Not a limit on a chunk's retries, which run out before a lost node is given up for dead.

@@ -13,7 +13,8 @@ from core.progress import Progress
 from core.records.forms import with_stated
 from core.schema import Schema
 
-_CHUNK = 1000  # passages
+# In passages. The first are small, so that progress shows soon and a short input is shared out.
+_SMALLEST_CHUNK, _LARGEST_CHUNK = 250, 1000
 
 
 def _queries(documents: Iterable[Document]) -> Iterator[Query]:
@@ -43,9 +44,10 @@ def labelled(
         progress(Message("Extracting"), done, total)
 
     def chunks() -> Iterator[list[Query]]:
-        queries = _queries(asked)
-        while chunk := list(islice(queries, _CHUNK)):
+        queries, given = _queries(asked), 0
+        while chunk := list(islice(queries, min(max(given, _SMALLEST_CHUNK), _LARGEST_CHUNK))):
             report()
+            given += len(chunk)
             yield chunk
 
     def filled(predictions: Iterator[dict[Task, Prediction]]) -> Iterator[Document]:
