@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Row, exists, func, select
+from sqlalchemy import Connection, Row, bindparam, exists, func, select
 
 from core.documents import Document, Passage, Target
 from core.formats.result_tables import Layout
@@ -26,11 +26,20 @@ from db.workspace import Workspace
 _BATCH_CHARACTERS = 50_000
 
 
+def _document_rows(connection: Connection) -> Iterator[Row[Any]]:
+    """A few to a query, since PostgreSQL's driver holds the whole of an answer in memory."""
+    later = select(documents).where(documents.c.id > bindparam("last"))
+    query, last = later.order_by(documents.c.id).limit(20), 0
+    while rows := connection.execute(query, {"last": last}).all():
+        yield from rows
+        last = rows[-1].id
+
+
 def _batches(connection: Connection) -> Iterator[list[Row[Any]]]:
     """By length, since a document may be a sentence or an annual report."""
     batch: list[Row[Any]] = []
     size = 0
-    for row in connection.execute(select(documents).order_by(documents.c.id)).yield_per(20):
+    for row in _document_rows(connection):
         batch.append(row)
         size += len(row.text) + 1
         if size >= _BATCH_CHARACTERS:

@@ -26,7 +26,11 @@ _IDENTITY = {
     "decisions": "created_at",
 }
 _STAYING = ("jobs", "trainers")
-_LOOSE_KEYS = {"decisions.previous_id": "decisions", "decisions.reverts_id": "decisions"}
+_LOOSE_KEYS = {
+    "decisions.previous_id": "decisions",
+    "decisions.reverts_id": "decisions",
+    "reported_up_to.document_id": "documents",
+}
 
 
 def swap(workspace: Workspace, unpacked: Path) -> Path | None:

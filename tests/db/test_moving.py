@@ -7,20 +7,29 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from core.forecasts.figures import Standing
 from core.labels import Task
 from core.messages import FinSieveError, OutageError
 from core.storage import LINK
 from db import jobs, moving
+from db.acting import acting_as
+from db.copying import rows_of
 from db.deleting import delete_import, list_imports
+from db.forecast_index import companies, read_new_documents
+from db.forecasts import reports_on, rule_on
 from db.link import Link, read_link
 from db.models import active_versions
 from db.moving import connect, move
 from db.opening import open_workspace
+from db.regrouping import catch_up_records
 from db.restoring import restore
 from db.review import flag, review
 from db.settings import change_settings, load_settings
+from db.tables import metadata
 from db.upkeep import back_up
 from db.workspace import Workspace
+from tests.support.people import ANALYST, SECOND, handed
+from tests.support.records import DEAL, DEAL_MENTIONS, store
 from tests.support.running import finsieve
 from tests.support.sentences import ccks_records, event_examples, json_lines
 from tests.support.servers import address
@@ -66,6 +75,36 @@ def test_a_workspace_moves_whole_and_comes_back_by_a_backup(filled, postgres, tm
     assert states(moved)[-1].id > gone.id
     with pytest.raises(FinSieveError, match="on PostgreSQL already"):
         move(filled.folder, Link(postgres))
+
+
+def test_every_table_arrives_and_reads_as_it_did(workspace, postgres):
+    told = "公司为子公司岳辰机械提供{}万元担保。"
+    forecast = "我们预计松澜电子2025年营业收入为12亿元。"
+    stories = {DEAL: DEAL_MENTIONS, told.format(800): [], "更正公告\n" + told.format(880): []}
+    store(workspace, stories | {forecast: []}, "岳辰股份")
+    catch_up_records(workspace)
+    read_new_documents(workspace)
+    (report,) = reports_on(workspace, companies(workspace)[0].key)
+    change_settings(workspace, double_review=100)
+    with acting_as(ANALYST):
+        rule_on(workspace, report, report.figures[0], Standing.ACCEPTED)
+        review(workspace, states(workspace)[0], [])
+    handed(workspace, SECOND)
+
+    def contents(workspace):
+        with workspace.reading() as connection:
+            return {name: list(rows_of(connection, one)) for name, one in metadata.tables.items()}
+
+    before = contents(workspace)
+    assert all(before[name] for name in ("corrections", "figure_decisions", "holds", "standings"))
+    assert move(workspace.folder, Link(postgres)) == sum(map(len, before.values()))
+    moved = Workspace(workspace.folder)
+    assert contents(moved) == before
+    with acting_as(SECOND):  # no new row takes an id that came along
+        (report,) = reports_on(moved, companies(moved)[0].key)
+        rule_on(moved, report, report.figures[0], Standing.DISMISSED)
+        review(moved, handed(moved, SECOND)[0], [])
+    assert len(contents(moved)["decisions"]) == len(before["decisions"]) + 1
 
 
 def test_a_save_that_waited_for_the_move_is_turned_away_and_can_be_sent_again(filled, postgres):

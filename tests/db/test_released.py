@@ -22,12 +22,12 @@ from db.settings import load_settings
 from db.sqlite import SQLite
 from db.tables import suggestions
 from db.workspace import Workspace
-from tests.support.stored import csv_rows, exported, states, suggest
+from tests.support.stored import add, csv_rows, exported, states, suggest
 
 RELEASED = Path(__file__).parent / "released" / "0.1.0"
 
 
-def assert_exports_as_then(workspace, but=()):
+def assert_exports_as_then(workspace, but=("ref",)):
     for name in ("events-csv", "numerals-csv"):
         then = csv_rows(RELEASED / f"{name}.csv")
         now = csv_rows(exported(workspace, name, with_suggestions=True))
@@ -70,6 +70,13 @@ def test_its_backup_restores_whole_and_its_models_suggest_as_they_did(workspace_
     suggest(workspace)
     assert_exports_as_then(workspace, but=("confidence", "ref"))
     assert review(workspace, states(workspace)[-1], []).origin == "review"
+
+
+def test_a_sheet_that_it_exported_can_still_be_edited_and_brought_back(workspace_folder):
+    restore(workspace_folder, RELEASED / "backup.zip")
+    workspace, sheet = Workspace(workspace_folder), (RELEASED / "events-csv.csv").read_bytes()
+    assert add(workspace, "edited.csv", sheet.replace(b"suggested", b"accepted", 1)).labelled == 1
+    assert [event.type for event in states(workspace)[4].decided.events] == ["中标"]
 
 
 def test_its_format_is_backed_up_and_upgraded_on_postgresql(postgres, tmp_path):
