@@ -97,13 +97,17 @@ def score(report: Path, pdf: bytes) -> tuple[Counter[str], list[str]]:
         met.add(match)
         if outcome != "right":
             where = one.place.sentence.of(document.text)[:60]
-            faults.append(f"{outcome}: {one.company} {one.metric} {one.period} {one.kind} {one.value.value} {one.value.unit} in {where}")
+            faults.append(
+                f"{outcome}: {one.company} {one.metric} {one.period} {one.kind} {one.value.value} {one.value.unit} in {where}"
+            )
     for missed in expected:
         counts.update(["stated", *["wanted"] * missed.wanted])
         if missed in met:
             counts["wanted found"] += missed.wanted
         else:
-            faults.append(f"missed: {' '.join(missed[:3])} {missed.value.value}" + " !" * missed.wanted)
+            faults.append(
+                f"missed: {' '.join(missed[:3])} {missed.value.value}" + " !" * missed.wanted
+            )
     covers = {(one.author, one.date) for one in figures}
     counts.update(reports=1, **{"broker and date right": covers == {(author, date)}})
     return counts, faults + [f"cover: {one}" for one in covers - {(author, date)}]

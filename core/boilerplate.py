@@ -35,6 +35,7 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _OF_RESEARCH = re.compile(r"评[级等]|本(?:研究)?报告|分析[师员]|投顾")
+_FORECASTS = re.compile(r"预[计估测][^。\n]{0,60}\d\s?[亿万]元")
 _LONGEST_SENTENCE = 200
 _LONGEST_NOTICE, _LONGEST_DISCLOSURES = 400, 12_000
 _SHORTEST_BODY = 200
@@ -46,6 +47,8 @@ def disclaimers_start(text: str) -> int:
     offset = max(0, len(text) - _LONGEST_DISCLOSURES)
     tail = fold(text[offset:])
     for heading in _HEADING.finditer(tail, max(0, _SHORTEST_BODY - offset)):
+        if _FORECASTS.search(tail, heading.end()):  # The heading is in a margin or a footer.
+            continue
         short = len(tail) - heading.start() <= _LONGEST_NOTICE
         if short or len(_OF_RESEARCH.findall(tail, heading.start(), heading.end() + 600)) > 1:
             return offset + heading.start()

@@ -39,7 +39,7 @@ def metric_picker(stated: list[Stated]) -> str:
 
 def narrowed(stated: list[Stated]) -> list[Stated]:
     present = {one.figure.kind for one in stated}
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         kinds = st.pills(
             say("Kinds of figure"),
             [kind for kind in Kind if kind in present],
@@ -50,9 +50,12 @@ def narrowed(stated: list[Stated]) -> list[Stated]:
         )
         spans = {is_yearly(one.figure.period) for one in stated}
         yearly = not st.toggle(say("Within the year")) if len(spans) > 1 else True in spans
-        if not st.toggle(say("Earlier reports")):
-            stated = newest_only(stated)
-        dismissed = st.toggle(say("Dismissed figures"))
+        newest = newest_only(stated)
+        if len(newest) < len(stated) and not st.toggle(say("Earlier reports")):
+            stated = newest
+        dismissed = any(one.figure.standing is Standing.DISMISSED for one in stated) and st.toggle(
+            say("Dismissed figures")
+        )
     return [
         one
         for one in stated

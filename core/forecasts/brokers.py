@@ -34,7 +34,10 @@ def author_of(report: str) -> str:
     """A report names its own broker under every table, and in its disclaimers."""
     votes: Counter[str] = Counter()
     for found in _brokers(fold(report)):
-        votes[report[found.start() : found.end("name")]] += 3 if found["firm"] else 1
+        name = report[found.start() : found.end("name")]
+        if found["firm"] == "投资顾问":  # known as 投顧
+            name = name[:-2] + report[found.start("firm") : found.end() : 2]
+        votes[name] += 3 if found["firm"] else 1
     return max(votes, key=votes.__getitem__, default="")
 
 

@@ -54,7 +54,7 @@ def newest_only(stated: list[Stated]) -> list[Stated]:
 
 
 def compared(stated: Iterable[Stated]) -> list[Line]:
-    """Actuals first, and then the newest reports."""
+    """Actuals first, and then each kind from the newest report back."""
     actuals, lines = Line("", "", Kind.ACTUAL, {}), dict[tuple[int, str, Kind], Line]()
     for one in sorted(stated, key=lambda one: (one.figure.date, one.report), reverse=True):
         figure = one.figure
@@ -66,7 +66,9 @@ def compared(stated: Iterable[Stated]) -> list[Line]:
         empty = Line(one.author, figure.date, figure.kind, {})
         line = lines.setdefault((one.report, one.author, figure.kind), empty)
         line.cells.setdefault(figure.period, []).append(one)
-    return [actuals] * bool(actuals.cells) + list(lines.values())
+    return [actuals] * bool(actuals.cells) + sorted(
+        lines.values(), key=lambda one: list(Kind).index(one.kind)
+    )
 
 
 def _same(one: Figure, other: Figure) -> bool:

@@ -14,7 +14,7 @@ from core.numerals.metrics import metric_named
 from core.numerals.values import numeral_value
 
 _PERIOD = r"\d{4}(?:-(?:Q[1-4]|H[12]|0[1-9]|1[0-2]))?"
-_AMOUNT = re.compile(r"-?\d{1,20}(?:,\d{3})*(?:\.\d{1,10})?\s?[十百千]?[万亿]{0,2}")
+_AMOUNT = re.compile(r"-?\d{1,20}(?:,\d{3})*(?:\.\d{1,20})?\s?[十百千]?[万亿]{0,2}")
 
 
 def _amount(typed: str) -> str:

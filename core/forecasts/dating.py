@@ -14,7 +14,9 @@ _DAY = re.compile(
 _CALLED_SO = re.compile(
     r"(?:(?:报告|发布|出刊|出版|撰写)(?:日期?|时间)|^日期|^date)[\s:]*\Z", re.MULTILINE
 )
-_OF_SOMETHING_ELSE = re.compile(r"[。《》]|[\u4e00-\u9fff],|截至|年结|止年度|[-/]12[-/]31|12月31")
+_OF_SOMETHING_ELSE = re.compile(
+    r"[。《》]|^\D.*[\u4e00-\u9fff],|日,|截至|年结|止年度|[-/]12[-/]31|12月31"
+)
 _LONGEST_LINE = 80
 
 

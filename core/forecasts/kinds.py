@@ -41,6 +41,9 @@ _COMPARES = re.compile(r"(?:符合|[于出过及如较与比超])(?:此前|之�
 _REVISED_FROM = re.compile(r"[由从自](?:原先?|此前|之前|先前|预[测估]|的|约)*\Z")
 _REVISED_TO = re.compile(rf"[^,;]{{0,50}}?(?:{_MOVES}|修正)[^,;]{{0,8}}?[至到为]")
 _REVISES = re.compile(r"[上下][调修]|调[升降高低整]")
+# What a company aims at says nothing of who expects the figures after it.
+_AIM = re.compile(r"目标|计划|规划|看好|力[拼争]|承诺")
+OF_OTHERS = (Kind.GUIDANCE, Kind.CONSENSUS)
 _KINDS = {
     "previous": Kind.PREVIOUS,
     "against": Kind.PREVIOUS,
@@ -57,6 +60,7 @@ class Turn(NamedTuple):
     start: int
     kind: Kind | None
     doubtful: bool = False  # a plain 预计 has come since the company or the market was named
+    replaced: bool = False  # it is the company's or the market's earlier figure, not the author's
 
 
 def turns(folded: str, unnamed: Kind) -> Iterator[Turn]:
@@ -64,7 +68,7 @@ def turns(folded: str, unnamed: Kind) -> Iterator[Turn]:
     lasting: Kind | None = None
     passing: Kind | None = None  # until the clause or the bracket ends
     outside: list[tuple[Kind | None, Kind | None]] = []
-    doubtful = False
+    doubtful, aim, aim_end = False, False, 0
     yield Turn(0, None)
     for cue in _CUES.finditer(folded):
         name, start = cue.lastgroup or "", cue.start()
@@ -76,7 +80,9 @@ def turns(folded: str, unnamed: Kind) -> Iterator[Turn]:
             passing = passing if outside else None
         elif name in ("foresees", "revises"):
             revised = name == "revises" and folded[start - 1 : start] in (",", ";")
-            if not passing and (revised or lasting in (None, Kind.ACTUAL)):
+            if not passing and (
+                revised or (aim and "," in folded[aim_end:start]) or lasting in (None, Kind.ACTUAL)
+            ):
                 lasting = unnamed
             doubtful = not passing
         elif name == "agrees":
@@ -89,7 +95,9 @@ def turns(folded: str, unnamed: Kind) -> Iterator[Turn]:
             passing = _KINDS[name] if name != "own" else Kind.PREVIOUS
         elif not (name == "reports" and lasting):
             lasting, passing, doubtful = _KINDS[name], None, False
-        yield Turn(cue.end(), passing or lasting, doubtful and not passing)
+            aim, aim_end = name == "guidance" and bool(_AIM.search(cue[0])), cue.end()
+        replaced = passing is Kind.PREVIOUS and lasting in OF_OTHERS and not doubtful
+        yield Turn(cue.end(), passing or lasting, doubtful and not passing, replaced)
 
 
 def is_revised_from(folded: str, start: int, end: int) -> bool:

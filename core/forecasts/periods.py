@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.forecasts.figures import Kind
@@ -18,8 +19,8 @@ _YEAR = r"(?P<year>(?:20)?\d\d)"
 _YEAR_ENDS = [
     re.compile(pattern)
     for pattern in (
-        rf"(?:fy)?(?:0?[369]|12|{'|'.join(MONTH_NAMES)})[-/']?(?<!\d){_YEAR}",
-        r"(?P<year>20\d\d)[-/.年]12(?:月|[-/.月]31日?)?",
+        rf"(?:fy)?(?P<month>0?[369]|12|{'|'.join(MONTH_NAMES)})[-/']?(?<!\d){_YEAR}",
+        r"(?P<year>20\d\d)[-/.年](?P<month>12)(?:月|[-/.月]31日?)?",
     )
 ]
 _QUARTER_OR_YEAR = re.compile(r"20\d\d(?:-[QH]\d)?|20\d\d-(?:01|Q1)/.+")
@@ -30,6 +31,7 @@ _SAME = {"01/03": "Q1", "04/06": "Q2", "07/09": "Q3", "10/12": "Q4", "01/06": "H
 class Column(NamedTuple):
     period: str  # empty for a column of changes or remarks
     kind: Kind | None = None
+    month: int = 0  # with which it ends, if it is named so
 
 
 @lru_cache(maxsize=4096)
@@ -41,7 +43,9 @@ def column_named(cell: str) -> Column | None:
     kind = Kind.FORECAST if marked["forecast"] else Kind.ACTUAL if marked["actual"] else None
     word = marked["period"]
     if ended := next(filter(None, (form.fullmatch(word) for form in _YEAR_ENDS)), None):
-        return Column("20" + ended["year"][-2:], kind)
+        month = ended["month"]
+        number = int(month) if month.isdecimal() else MONTH_NAMES.index(month) + 1
+        return Column("20" + ended["year"][-2:], kind, number)
     if word.isdecimal() and len(word) == 2 and kind:
         word = "20" + word
     # A word after it tells 25年 and 113年 from lengths of time.
@@ -51,6 +55,18 @@ def column_named(cell: str) -> Column | None:
     value = found[0].value
     period = plain_period(f"{value.value}/{value.end}" if value.end else str(value.value))
     return Column(period, kind) if _QUARTER_OR_YEAR.fullmatch(period) else None
+
+
+def with_quarters(columns: list[Column]) -> list[Column]:
+    """Dec-24 is a year beside Dec-25, and a quarter beside Mar-25."""
+    ends = [int(one.period) * 12 + one.month if one.month else None for one in columns]
+    steps = [abs(b - a) == 3 if a and b else False for a, b in pairwise([None, *ends, None])]
+    return [
+        Column(f"{one.period}-Q{(one.month + 2) // 3}", one.kind)
+        if any(steps[at : at + 2])
+        else one
+        for at, one in enumerate(columns)
+    ]
 
 
 def plain_period(period: str) -> str:

@@ -26,7 +26,7 @@ _EARLIER = r"(?:上次|前次|原|此前|先前|前)"
 _RATINGS = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
-        rf"(?:{_MOVE}|给[予与]|予以|覆盖|[至为])[^,。;\n]{{0,24}}?{_WORD}{_QUOTE}(?:\([a-z ]+\))?的?{_CALLED}",
+        rf"(?:{_MOVE}|给[予与]|予以|覆盖|[至为])[^,。;\n]{{0,24}}?{_WORD}{_QUOTE}(?:\([a-z ]+\))?[的之]?{_CALLED}",
         rf"评[级等](?:[由从自]{_QUOTE}\w{{2,4}}{_QUOTE})?{_MOVE}?[至为]?{_QUOTE}{_WORD}(?!评|:)",
         rf"(?:^|(?<=\t))(?:(?:当前|本次|最新)?{_CALLED}|rating)(?:\({_MOVE}\))?[\s:]*{_MOVE}?{_QUOTE}{_WORD}",
         rf"(?:^|(?<=[\t )])){_WORD}\s?[(/|]\s?{_MOVE}",

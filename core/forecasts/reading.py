@@ -24,9 +24,13 @@ from core.numerals.reading import folded_text
 from core.numerals.units import PERCENT, TIMES, YUAN
 from core.passages import split_passages
 from core.spans import Span
+from core.wrapping import starts_item
 
 _RATED = re.compile(r"评[级等]")
-_BROKEN_OFF = re.compile(r"[^\t]{20,}(?:[,、/(\d]|[为至年别]|,[^\t。!?;:]*)\Z")
+_BROKEN_OFF = re.compile(
+    r"(?!.*:[-\d,.()/~ ]*\Z)[^\t]{20,}(?:[,、/(\d]|[为至年别]|,[^\t。!?;:]*)\Z"  # and no form's field
+)
+_COLUMNS = re.compile(r"\S {4,}\S")  # of a table that was typed with spaces
 _LONGEST_SENTENCE = 2000
 _MARKETS = {"TW": "TWD", "TT": "TWD", "SH": "CNY", "SZ": "CNY", "BJ": "CNY", "CH": "CNY"}
 
@@ -59,6 +63,8 @@ def _read(text: str, cover: Cover, currency: str | None) -> tuple[Figure, ...]:
         for figure in reader.read(span)
     ]
     ratings = list(ratings_in(text, end)) if cover.research or _RATED.search(folded) else []
+    # One that is not in a sentence may be in the title of an earlier report.
+    ratings.sort(key=lambda one: not one.place.sentence.of(text).endswith("。"))
     if not cover.research:
         ratings = [
             _quoted(one, text, in_prose)
@@ -77,10 +83,17 @@ def _sentences(text: str, end: int, rows: set[int]) -> Iterator[Span]:
     folded = folded_text(text)
     held: Span | None = None
     for span in split_passages(text[:end]):
-        if span.start in rows or span.end - span.start > _LONGEST_SENTENCE:
+        words = span.of(text)
+        if span.start in rows or len(words) > _LONGEST_SENTENCE or _COLUMNS.search(words):
             continue
         near = held and span.start - held.end <= 2 and span.end - held.start < _LONGEST_SENTENCE
-        if held and near and "\t" not in span.of(text) and _BROKEN_OFF.match(folded, *held):
+        if (
+            held
+            and near
+            and "\t" not in words
+            and not starts_item(words)
+            and _BROKEN_OFF.match(folded, *held)
+        ):
             held = Span(held.start, span.end)
             continue
         if held:
@@ -102,7 +115,12 @@ def _currency(text: str, cover: Cover) -> str:
     if said != YUAN:
         return said
     taiwanese = re.fullmatch(r"[1-9]\d{3}", cover.ticker) or cover.author.endswith("投顧")
-    return "TWD" if taiwanese else _MARKETS.get(cover.ticker.removesuffix("O")[-2:], YUAN)
+    named = set(re.findall(r"nt\$|台币|人民币", folded_text(text)))
+    return (
+        "TWD"
+        if taiwanese or (named and "人民币" not in named)
+        else _MARKETS.get(cover.ticker.removesuffix("O")[-2:], YUAN)
+    )
 
 
 def _completed(figure: Figure, cover: Cover, yuan: str) -> Figure:

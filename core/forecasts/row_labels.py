@@ -23,6 +23,10 @@ _AFTER = re.compile(
 _TRAILING_UNIT = re.compile(
     r"(?:[/,:]|(?<=[^百千佰仟万亿美港]))((?:人民币|新?台币)?[十百佰千仟]?[万亿]?[美港]?元|%|倍|百万)$"
 )
+_OWNERS_PROFIT = re.compile(
+    r"(?:本期|税后|净利润?|归属[于予]?)*(?:母公司|上市公司|本公司|普通股)(?:普通股|股东|业主|所有者|[的之])*"
+    r"(?:本期|税后|应占)*(?:净利润?|纯益|净损益|利润|溢利)|(?:本期)?净利润?归属于?母公司(?:业主)?"
+)
 _GROWTH = re.compile(
     r"(?P<quarterly>(?:环比|qoq|q/q|季(?=[增成]))(?:增[长速减]?率?|成长率?|变[动化])?)$"
     r"|(?:(?:同比|yoy|y/y|按年|年(?=[增成]))(?:增[长速减]?率?|成长率?|变[动化]率?|growth)?|增长比?率?|增[速幅]|增减|成长率?|growth|\+/-|±)(?:yoy|同比)?$"
@@ -69,6 +73,8 @@ def _metric(name: str) -> Metric | None:
     for spelling in (name, bare, _BEFORE.sub("", bare)):
         if metric := metric_named(spelling) or metric_named(spelling.replace(" ", "")):
             return metric
+    if _OWNERS_PROFIT.fullmatch(bare):
+        return metric_named("归母净利润")
     # A name in two languages: 每股收益EPS.
     both = re.fullmatch(r"([\u4e00-\u9fff]+) ?([a-z/ ]+)", bare)
     return metric_named(_BEFORE.sub("", both[1])) if both else None

@@ -10,10 +10,13 @@ from core.numerals.metrics import Metric
 from core.numerals.units import TIMES
 
 _LOSS = re.compile(r"(?:亏损?|净损)(?:分别|[为达约]|[收扩][窄大]至)*\Z")
-_FALL = re.compile(r"(?:下[降滑跌]|减少|衰退|降低|[年季月]减|[比年][减降跌])(?:分别|[了约])*\Z")
+_FALL = re.compile(r"(?:下[降滑跌]|减少|衰退|降低|[年季月]减|[比年同环][减降跌])(?:分别|[了约])*\Z")
 _SUPPOSED = re.compile(
     r"(?:假[设如]|若(?!干)|如果)(?!.*(?:我们|预[计估测]|给予))|(?:乐观|悲观)(?:情[景境形况]|假设)"
     r"|每(?:增加|提[升高]|下降|变动|[升贬]值)"
+)
+_OF_ANOTHER_TIME = re.compile(
+    r"(?:[去上]年同期(?!.*[至到])[^,;()]*|(?:[上前]一?个?[年季月]度?|去年)[的为约]*)\Z"
 )
 _PRICE = "股价|现价|市值|收盘价"
 _AT_TODAYS_PRICE = re.compile(rf"(?:{_PRICE})[^;]*\Z")
@@ -32,6 +35,8 @@ def is_wanted(found: Expression, metric: Metric, name: str, before: str) -> bool
     if name != metric.name:  # The +5% of 较前值+5% is a revision, not growth.
         bare = name.endswith("增速") and not MOVE.search(before[-12:]) and before.endswith("+")
         return metric.name != TARGET_PRICE and not bare
+    if _OF_ANOTHER_TIME.search(before[-24:]):
+        return False
     if metric.measure != "money":
         return True
     large = abs(Decimal(found.value.value)) >= _SMALLEST_AMOUNT

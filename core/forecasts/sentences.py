@@ -10,8 +10,9 @@ from decimal import Decimal
 from core.forecasts.brokers import speaker_in
 from core.forecasts.cover import Cover
 from core.forecasts.figures import Figure, Kind, Place
-from core.forecasts.kinds import PREVIOUS, is_revised_from, turns
+from core.forecasts.kinds import OF_OTHERS, PREVIOUS, is_revised_from, turns
 from core.forecasts.owners import Owners
+from core.forecasts.periods import months_since
 from core.forecasts.screening import is_wanted, signed
 from core.forecasts.tidying import tidied
 from core.forecasts.timing import Timing
@@ -23,7 +24,6 @@ from core.spans import Span
 
 _OLD_IN_LIST = re.compile(rf"[亿万元]*\s?\((?:{PREVIOUS})[为:\s]*(-?\d+(?:\.\d+)?)\s?[亿万元]*\)")
 _NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
-_YEAR_OR_HALF = re.compile(r"\d{4}(?:-H\d)?")
 
 
 class Sentences:
@@ -31,12 +31,16 @@ class Sentences:
 
     def __init__(self, text: str, cover: Cover) -> None:
         self.text, self.cover = text, cover
-        self.timing = Timing(cover)
-        self.company = cover.companies[0]  # the last one named, if the document has none
+        self.timing = Timing(cover, folded_text(text))
+        self.company = cover.companies[
+            0
+        ]  # the last one in this paragraph, if the document has none
         self.kind: Kind | None = None  # of the last list of figures
 
     def read(self, span: Span) -> Iterator[Figure]:
         cover, timing = self.cover, self.timing
+        if "\n" in self.text[max(span.start - 2, 0) : span.start]:
+            self.company = cover.companies[0]
         sentence = tidied(self.text, span, cover.date)
         folded = sentence.text
         joined = folded.replace(";", ",")  # Analysts' lists of forecasts run on past semicolons.
@@ -60,8 +64,10 @@ class Sentences:
             # Companies guide for one year; it is analysts who list three.
             own = turn.doubtful and found.group_size > 1 and not cover.announcement
             kind = Kind.FORECAST if own else turn.kind
-            if is_revised_from(folded, *found.group) and not subject.compared:
-                kind = Kind.PREVIOUS
+            old = is_revised_from(folded, *found.group) and not subject.compared
+            if turn.replaced or (old and kind in OF_OTHERS):
+                continue
+            kind = Kind.PREVIOUS if old else kind
             if found.group_size > 1 and kind is not Kind.PREVIOUS:
                 kind = self.kind = kind or (None if dates else self.kind)
             if alike[found.group, subject[:2]] > 1:  # three figures cannot share one year
@@ -70,8 +76,12 @@ class Sentences:
             vague = not period and (kind in (Kind.ACTUAL, Kind.PREVIOUS) or found.group_size > 1)
             if (vague and not metric.timeless) or (kind is Kind.ACTUAL and not metric.headline):
                 continue
+            if kind is Kind.ACTUAL and (months_since(period, cover.date) or 0) < 0:
+                continue  # only a part of the period, as in 2026年累计
+            if kind is Kind.ACTUAL and cover.research and not folded.endswith(("。", ";", "!")):
+                continue  # a heading, which may be that of an earlier report
             name = subject.name
-            if name == f"{metric.name}增速" and _YEAR_OR_HALF.fullmatch(period):
+            if name == f"{metric.name}增速" and period.isdecimal():
                 name = f"{metric.name}同比"
             place = Place(sentence.in_document(found.span), span)
             value = signed(found.value, before, moves=name != metric.name)

@@ -42,7 +42,7 @@ def _column_kinds(table: Table, date: str) -> list[Kind]:
         default="9",
     )
     kinds = []
-    for period, kind in table.columns:
+    for period, kind, _ in table.columns:
         age = months_since(period, date)
         ahead = (age is not None and age <= 0 and not marked) or (
             period.isdecimal() and period >= first

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from core.forecasts.cells import Cell, Run, cells_of, runs_of
 from core.forecasts.figures import Kind
-from core.forecasts.periods import Column
+from core.forecasts.periods import Column, with_quarters
 from core.forecasts.row_labels import RowLabel, kind_named, read_label, unit_in
 from core.numerals.label_units import LabelUnit
 from core.spans import Span
@@ -132,7 +132,7 @@ class _Finder:
         unit = next(filter(None, stated), self.unit)
         if unit and unit.power:
             self.unit = unit
-        columns = [cell.column or Column("") for cell in run.cells]
+        columns = with_quarters([cell.column or Column("") for cell in run.cells])
         last = cells_of(self.folded, self.above[-1]) if self.above else []
         grouped = _grouped(columns, last)
         heading = Span(self.above[-1].start, line.end) if grouped and grouped != columns else line

@@ -12,12 +12,15 @@ _NEXT_FIGURE = r"[-+]?\d[\d,.]*"
 _RESPELLINGS: list[tuple[re.Pattern[str], str]] = [
     (re.compile(pattern), spelling)
     for pattern, spelling in (
+        (r"(?<=\d)\s*\n\s*(?=\d)", " "),
         (rf"\s*\n\s*|(?<=[{_HAN}(/、,:~])\s+|\s+(?=[{_HAN}()/、,%])", ""),
-        (r"《[^》]*》(?<!报告》)|[\"「」]", ""),
+        (r"(?:^[^《》]*|《[^》]*)》(?<!报告》)|[\"「」]", ""),
         # A day is never a figure's period, and would stand in the way of one.
         (r"(?:20\d\d年)?\d\d?月\d\d?日|(?<![\d/.])20\d\d([-/.])\d\d?\1\d\d?(?![\d/e年财])", "当日"),
         (r"年?(?:半年度?|中期?)(?:报告?|业绩)", "年上半年"),
         (r"(?:第?三季度?)(?:报告?)", "前三季度"),
+        (r"(?<![\d.])(?P<years>(?:fy|20)\d\d(?:[-~/]\d\d)+)(?=[\u4e00-\u9fff])(?![财年月亿万元倍])", r"\g<years>年"),
+        (r"(?<![\d.a-z/-])(?P<years>[12]\d(?:[-~/][12]\d)+)[ef](?![a-z])年?", r"预计\g<years>年"),
         (r"(?<=q1[-~])(?=[23](?![\d.]))", "q"),
         # A remark inside a list: 1.2(+5%)/1.5(+9%)亿元.
         (
@@ -47,7 +50,7 @@ class Tidied:
     def respell(self, pattern: re.Pattern[str], spell: str | Callable[[str], str]) -> None:
         for found in reversed(list(pattern.finditer(self.text))):
             start, end = found.span()
-            spelling = spell if isinstance(spell, str) else spell(found[0])
+            spelling = found.expand(spell) if isinstance(spell, str) else spell(found[0])
             self.text = self.text[:start] + spelling + self.text[end:]
             self.offsets[start:end] = self.offsets[start : start + 1] * len(spelling)
 

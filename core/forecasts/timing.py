@@ -5,16 +5,26 @@ import re
 from core.forecasts.cover import Cover
 from core.forecasts.figures import Kind
 from core.forecasts.periods import in_year, months_since, nearest, plain_period
+from core.formats.columns import iso_date
 from core.numerals.expressions import Expression, Value
 from core.numerals.subjects import Subject, period_at
 
 ANNOUNCES = re.compile(r"发布|公[布告]|披露")
 _LONGEST_DELAY = 4  # months, for which a period that has ended may be unreported and so forecast
+_FORM_PERIOD = re.compile(r"起讫日期[^:\n]{0,40}:\s*([\d/]{8,10})\s?[~-]\s?([\d/]{8,10})")
+
+
+def _form_period(folded: str) -> str:
+    """An exchange's form for results gives its period once, in a field of its own."""
+    found = _FORM_PERIOD.search(folded)
+    first, last = map(iso_date, found.groups()) if found else (None, None)
+    return plain_period(f"{first[:7]}/{last[:7]}") if first and last else ""
 
 
 class Timing:
-    def __init__(self, cover: Cover) -> None:
+    def __init__(self, cover: Cover, document: str) -> None:
         self._cover = cover
+        self._of_the_form = _form_period(document)
         self._folded = ""
         self._dates: list[Expression] = []
         self._listed: list[Value] = []  # the last list or range of periods
@@ -44,6 +54,7 @@ class Timing:
         if subject.metric and subject.metric.timeless:
             return "", said if said in (Kind.PREVIOUS, Kind.CONSENSUS) and said else Kind.FORECAST
         period = plain_period(subject.period or self._from_list(found, said) or self._lent)
+        period = period or self._of_the_form
         whole_year = not period and "全年" in self._folded[: found.span.start][-30:]
         if whole_year:
             period = "--12"
@@ -66,7 +77,11 @@ class Timing:
             return said
         age = months_since(period, self._cover.date)
         ahead = age is not None and age <= 0
-        marks = {one.span.of(self._folded)[-1] for one in self._dates if one.value.value == period}
+        marks = {
+            one.span.of(self._folded)[-1]
+            for one in self._dates
+            if str(one.value.value) <= period <= str(one.value.end or one.value.value)
+        }
         if marks & {"e", "f"} or (ahead and self._cover.research):
             return Kind.FORECAST
         if compared or "a" in marks or (age or 0) > _LONGEST_DELAY:

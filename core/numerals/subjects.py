@@ -22,6 +22,7 @@ _MARKS = re.compile(
 _COMPARED_WITH = re.compile(r"(?:[较比从自由]|[高低优逊]于|相对于?)\Z")
 # In 毛利率受惠单价调整增加1%, the 单价 is a cause and the figure is not about it.
 _CAUSE = re.compile(r"(?:受[惠益]于?|因为?|由于)\Z")
+_ITS_FIGURE = re.compile(r"的\s?-?\d")
 _STATED = re.compile(r".{0,4}?\d")
 _METRIC_LIST_GAP = re.compile(rf"{LIST_MARK}(?:税后)?")
 _BEFORE_ITS_METRIC = re.compile(r"\s?的?(?:\d{2,4}[年ef]?的?)?(?:预估|目标|动态)?")
@@ -131,7 +132,9 @@ class _Reader:
     def _periods(self, span: Span, periods: list[Value]) -> None:
         if not _COMPARED_WITH.search(self.folded, max(0, span.start - 3), span.start):
             self.topic.periods = periods
-        elif not MOVE.search(self.folded, span.end, span.end + 6):
+        elif _ITS_FIGURE.match(self.folded, span.end) or not MOVE.search(
+            self.folded, span.end, span.end + 6
+        ):
             self.aside = periods
 
     def _expression(self, found: Expression) -> Subject:

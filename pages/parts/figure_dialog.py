@@ -1,10 +1,12 @@
 """One figure: where it is written, and the form that accepts, corrects or dismisses it."""
 
+import re
 from collections.abc import Mapping
 from html import escape
 
 import streamlit as st
 
+from core.forecasts.comparison import scale_for, written
 from core.forecasts.figures import Figure, Kind, Place, Standing
 from core.forecasts.standing import fields_of, passage_at
 from core.messages import Message
@@ -40,7 +42,11 @@ def _quotation(text: str, place: Place) -> str:
     if not place.heading:
         return f"<p>{_marked(text, place.sentence, place.figure)}</p>"
     lines = f"{escape(place.heading.of(text))}\n{_marked(text, place.sentence, place.figure)}"
-    rows = [line.split("\t") for line in lines.splitlines()]
+    # A label may take several lines.
+    lines = re.sub(r"(?m)^([^\t\n\d]+)\n(?=\D)", r"\1", lines)
+    rows = [
+        line.split("\t") for line in re.sub(r"(?m)^([^\t\n\d]+)\n", "\\1\t", lines).splitlines()
+    ]
     width = max(map(len, rows))
     cell = "<td style='padding:0 .5em;text-align:right;white-space:pre'>{}</td>"
     # A heading with no corner is short on the left.
@@ -67,6 +73,10 @@ def _evidence(report: Report, figure: Figure) -> None:
 
 def _typed(figure: Figure) -> dict[str, str]:
     fields, typed = fields_of(figure), dict[str, str]()
+    power, scale = scale_for([figure.value])
+    if power:
+        ends = (end + scale for end in written(figure.value, power).split(" – "))
+        fields |= dict(zip(("value", "value_end"), ends, strict=False))
     rows = (
         {"value": say("Value"), "value_end": say("Up to"), "unit": say("Unit")},
         {"metric": say("Metric"), "period": say("Period"), "kind": say("Kind of figure")},

@@ -15,7 +15,7 @@ from pages.parts.charts import inert
 from pages.parts.figure_dialog import KIND_NAMES, open_figure
 from pages.parts.language import literal, plain, say
 
-_MOST_PERIODS, _MOST_LINES, _MOST_LABELLED = 10, 40, 8
+_MOST_PERIODS, _MOST_LINES = 10, 40
 _SYMBOLS = {
     Kind.FORECAST: "circle",
     Kind.PREVIOUS: "circle-open",
@@ -35,7 +35,7 @@ def _name(line: Line) -> str:
     return " · ".join(filter(None, (line.author, line.date, kind)))
 
 
-def _marks(line: Line, drawn: list[Stated], power: int, *, labelled: bool) -> go.Scatter:
+def _marks(line: Line, drawn: list[Stated], power: int) -> go.Scatter:
     """A range is a bar through its middle."""
     ends = [
         [float(scaled(Decimal(end), -power)) for end in (value.value, value.end or value.value)]
@@ -47,9 +47,8 @@ def _marks(line: Line, drawn: list[Stated], power: int, *, labelled: bool) -> go
         y=[(low + high) / 2 for low, high in ends],
         error_y={"array": [(high - low) / 2 for low, high in ends], "width": 0},
         text=[written(one.figure.value, power) for one in drawn],
-        customdata=[[one.report, one.figure.start] for one in drawn],
-        mode="markers+text" if labelled else "markers",
-        textposition="top center",
+        customdata=[f"{one.report} {one.figure.start}" for one in drawn],
+        mode="markers",
         cliponaxis=False,
         hovertemplate="%{x}: %{text}",
         marker={"symbol": _SYMBOLS[line.kind], "size": 12},
@@ -59,11 +58,7 @@ def _marks(line: Line, drawn: list[Stated], power: int, *, labelled: bool) -> go
 
 def _open_chosen() -> None:
     for point in st.session_state["forecast-chart"].selection.points[:1]:
-        open_figure(*(int(one) for one in _values(point["customdata"])))
-
-
-def _values(sent: list[int] | dict[str, int]) -> list[int]:
-    return list(sent.values()) if isinstance(sent, dict) else sent
+        open_figure(*map(int, point["customdata"].split()))
 
 
 def _chart(lines: list[Line], periods: list[str], unit: str, scale: tuple[int, str]) -> None:
@@ -80,15 +75,25 @@ def _chart(lines: list[Line], periods: list[str], unit: str, scale: tuple[int, s
             and isinstance(one.figure.value.value, Decimal)
         ]
         if drawn:
-            marks = _marks(line, drawn, scale[0], labelled=len(lines) <= _MOST_LABELLED)
+            marks = _marks(line, drawn, scale[0])
             figure.add_trace(marks.update(marker_color=colours.get(line.author, "grey")))
     if not figure.data:
         return
     order = [inert(one) or say("No period") for one in periods]
     figure.update_xaxes(type="category", categoryarray=order)
-    figure.update_yaxes(title=inert(f"{scale[1]} {unit}"))
+    # Grouped marks would start the axis at zero, where close forecasts cannot be told apart.
+    ends = [
+        y + side * reach
+        for trace in figure.data
+        for y, reach in zip(trace.y, trace.error_y.array, strict=True)
+        for side in (-1, 1)
+    ]
+    room = (max(ends) - min(ends) or abs(ends[0]) or 1) / 8
+    figure.update_yaxes(
+        title=inert(f"{scale[1]} {unit}"), range=[min(ends) - room, max(ends) + room]
+    )
     figure.update_layout(
-        scattermode="group", scattergap=0.15, height=340, margin={"t": 20, "b": 10}, showlegend=True
+        scattermode="group", scattergap=0.45, height=300, margin={"t": 20, "b": 10}, showlegend=True
     )
     st.plotly_chart(
         figure,
