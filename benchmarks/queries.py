@@ -6,6 +6,7 @@ A large workspace is built in FOLDER, unless it holds one already.
 """
 
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -15,10 +16,13 @@ from benchmarks.large_workspace import build
 from core.labels import Task
 from db import bulk
 from db.exploring import Findings, Search
+from db.exporting import export
 from db.filters import Filter, source_names
+from db.found_records import Records
 from db.indexing import catch_up
 from db.opening import open_workspace
 from db.queues import Queue, next_passages, remaining
+from db.regrouping import catch_up_records
 from db.review_progress import acceptance_by_model, labelled_by_day
 from db.summary import has_passages, summarise
 
@@ -49,6 +53,13 @@ def main(folder: Path, passages: int) -> None:
     print("Milliseconds of CPU time")
     for task in Task:
         catch_up(workspace, task)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "records.csv"
+        _report(
+            "records",
+            grouping=partial(catch_up_records, workspace),
+            export=partial(export, workspace, "records-csv", path, with_suggestions=True),
+        )
     for title, narrowed in _FILTERS.items():
         heads = {q.value: partial(next_passages, workspace, narrowed, q, limit=20) for q in Queue}
         _report(f"{title}, next 20", **heads)
@@ -65,6 +76,16 @@ def main(folder: Path, passages: int) -> None:
             claims=found.claims,
             bulk=partial(bulk.preview, workspace, narrowed, 0.9),
         )
+        if narrowed.task is Task.EVENTS:
+            records = Records(workspace, Search(narrowed))
+            _report(
+                f"{title}, records",
+                count=records.count,
+                table=partial(records.rows, 200),
+                types=records.by_kind,
+                amounts=records.amounts,
+                months=records.by_month,
+            )
     _report(
         "unfiltered",
         sources=partial(source_names, workspace),

@@ -42,7 +42,7 @@ def _offers(
         for slot, facts in one.facts.items():
             current = one.cue.stage is stage if slot == "date" else not superseded
             if facts and (only_totals or not one.balance or facts[0].party):
-                read = any(fact.name or fact.value for fact in facts)
+                read = any((fact.name or fact.value) and not fact.loose for fact in facts)
                 yield (
                     slot,
                     _Offer(_Standing(one.version, read, one.decided, current), weight, facts),

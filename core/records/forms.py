@@ -114,15 +114,18 @@ def with_stated(labels: Sequence[Label], text: str, passage: Span) -> list[Label
         )
 
     formed = [one for one in form_events(text) if passage.contains(one.trigger)]
-    whole = passage == (0, len(text))
+    folded, whole = folded_text(text), passage == (0, len(text))
     kept = [one for one in labels if whole or not (isinstance(one, Event) and met(one, formed))]
     kept += [one for one in formed if one not in kept]
     for key in known_types():
         for event in _from_phrases(text, passage, key):
             # One 担保 or 中标 is often said twice in a sentence.
             spans = {one.span for one in event.arguments}
-            said = (one for one in kept if isinstance(one, Event) and one.type == key)
+            said = [
+                one for one in kept if isinstance(one, Event) and (one.type == key or one.stated)
+            ]
             again = any(spans <= {part.span for part in one.arguments} for one in said)
-            if not (again or met(event, kept)):
+            usual = (one for one in kept if wording(one.kind).words.search(one.anchor.of(folded)))
+            if not (again or met(event, [*usual, *(one for one in said if one.stated)])):
                 kept.append(event)
     return sorted(kept, key=lambda label: label.anchor)

@@ -16,7 +16,7 @@ from core.spans import Span
 _REACH = 160  # characters on each side of the trigger
 _LEAD = (
     rf"(?:(?:{THE_FILER}|其)?(?:{RELATION}[、兼暨]?)+(?:之一)?|自然人|(?:申请|招标)人|[原被]告"
-    rf"|(?:{DESCRIPTION}|[^\W\d]{{2,5}}厂)(?!有限|股份|银行|集团|的))"
+    rf"|{DESCRIPTION})"
 )
 _PARTS = {
     **{

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.labels import Event, Status, Task
 from core.numerals.values import Value
@@ -46,7 +46,10 @@ class Mention:
 
     @property
     def parties(self) -> dict[str, list[str]]:
-        named = {slot: [f.name for f in own if f.name] for slot, own in self.facts.items()}
+        named = {
+            slot: [f.name for f in own if f.name and not f.loose]
+            for slot, own in self.facts.items()
+        }
         return {slot: names for slot, names in named.items() if names}
 
     @property
@@ -161,6 +164,11 @@ def _mention(reader: Reader, event: Event) -> Mention:
         _one_side_each(mention.facts)
     if not (passing or mention.balance):
         _add_grammar(reader, mention, sentence)
+    actor = mention.wording.actor_of(trigger.of(folded))
+    if actor in mention.facts and reader.is_headline(index):
+        mention.facts[actor] = [
+            replace(one, loose=reader.parties.is_filer(one.name)) for one in mention.facts[actor]
+        ]
     return mention
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from core.labels import Stage
 from core.records.fields import VALUES, fields_in
 from core.records.groups import SALE, Group
+from core.records.names import NAME
 from core.records.reader import CORRECTING, Fact, Reader
 from core.records.stages import DENIAL, SUPPOSING
 from core.records.wording import DEAL, FIGURES, IN_COURT
@@ -23,6 +24,7 @@ _UNREAL = re.compile(rf"{SUPPOSING}|可能|风险|之日|有权|不得|不会")
 _NOT_YET = re.compile(r"[将拟待未需须]|预计")
 _PER_SHARE = re.compile(r"每股|单价|累计|置出|均价")
 _STAKE = re.compile(r"(\d[\d.]*%)的?(?:股权|股份)")
+_LED_BY = re.compile(rf"由({NAME})(?:独家|联合)?领投")
 _PRICED = re.compile(r"股权的?(?:交易|转让|收购)?(?:价格|[作对]价)")
 _PUT_RIGHT = {
     slot: re.compile(rf"(?:应|更正|修正)为:? ?({VALUES[slot]}(?<={ending}))")
@@ -46,6 +48,8 @@ def _facts(reader: Reader, index: int, group: Group) -> Iterator[Addition]:
         found += [("proportion", Span(*one.span(1))) for one in _STAKE.finditer(folded, *sentence)][
             :1
         ]
+    if own.family == DEAL:
+        found += [("buyer", Span(*one.span(1))) for one in _LED_BY.finditer(folded, *sentence)]
     put_right = [
         (slot, Span(*one.span(1)))
         for slot, pattern in (_PUT_RIGHT.items() if CORRECTING.search(words) else ())
@@ -90,7 +94,7 @@ def _owner(reader: Reader, index: int, groups: Sequence[Group]) -> Group | None:
 
 
 def _priced(reader: Reader, words: str, deals: Sequence[Group]) -> list[Group]:
-    """A long filing gives the price of a stake chapters away from the deal, and names its target."""
+    """A long filing prices a stake chapters away from the deal, and names its target there."""
     found = _PRICED.search(words)
     clause = re.split(r"[,;]", words[: found.start()])[-1] if found else ""
     return [

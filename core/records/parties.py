@@ -11,6 +11,7 @@ from core.numerals.reading import folded_text
 from core.records.definitions import definitions_in
 from core.records.filer import HEAD, LISTED_AS, announcers, named_filer, subsidiary_filed_for
 from core.records.names import (
+    DESCRIPTION,
     RELATION,
     THE_FILER,
     is_organisation,
@@ -26,8 +27,9 @@ _FILER = re.compile(THE_FILER)
 _RELATED = re.compile(rf"(?:{THE_FILER}|其)?{RELATION}(?:之一)?")
 _UNNAMED = re.compile(
     rf"(?:该|上述|标的|目标|部分|多名|一家|两家|其他)+(?:公司|企业|资产|股权|股东)?|其|双方|对方|交易对方"
-    rf"|[买卖甲乙]方|(?:招标|中标|质权|出质|转让|受让)[人方]|[原被]告|投资[者人]|.*关联[人方]|银行|法院|集团|{_RELATED.pattern}"
+    rf"|[买卖甲乙]方|(?:招标|中标|质权|出质|转让|受让)[人方]|[原被]告|投资[者人]|.*关联[人方]|.{1, 4}轮|银行|法院|集团|{_RELATED.pattern}"
 )
+_DESCRIBED = re.compile(rf"{DESCRIPTION}(?=\w{{2,6}}\Z)(?!.*(?:公司|中心|分厂))")
 _NOT_THE_FILER = re.compile(r"(?:[子孙母分该]|标的|目标|附属|有限|责任|项目|合资)\Z")
 
 
@@ -136,6 +138,8 @@ class Parties:
             ):
                 return None
             span = named
+        elif (lead := _DESCRIBED.match(folded, *span)) and span.of(folded) not in self._defined:
+            span = Span(lead.end(), span.end)
         word = span.of(folded).strip('"「」 ')
         full = self._defined.get(word) or self._defined.get(word.removesuffix("公司"))
         if not full and (_UNNAMED.fullmatch(word) or _FILER.fullmatch(word) or len(word) < 2):

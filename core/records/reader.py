@@ -29,6 +29,7 @@ class Fact:
     role: str = ""  # as it was labelled
     party: bool = False
     assumed: bool = False  # to be the filer
+    loose: bool = False  # a headline names the filer for what its subsidiary or its holder does
 
     def words(self, text: str) -> str:
         return self.span.of(text) if self.span else ""
@@ -49,6 +50,9 @@ class Reader:
 
     def words(self, sentence: int) -> str:
         return self.sentences[sentence].of(self.folded)
+
+    def is_headline(self, sentence: int) -> bool:
+        return sentence == 0 and len(self.sentences) > 1 and not self.words(0).endswith("。")
 
     def fact(self, span: Span, holds: ValueKind, *, party: bool, role: str = "") -> Fact:
         value = value_at(self.text, span, holds, self._currency)

@@ -22,7 +22,7 @@ from core.schema import EventType, Schema
 from core.spans import Span
 
 _CORRECTION = re.compile(r"更正|勘误|披露.{0,12}有误")
-_TAKEOVER = re.compile(r"[收并]购|(?:购买|置入).{2,80}?(?:%|全部)的?股权")
+_TAKEOVER = re.compile(r"[收并]购|(?:购买|置入|取得).{2,80}?(?:%|全部)的?股权")
 _SHORT = 60  # sentences. A longer filing has more boilerplate, and names both sides of its events
 _DOUBTFUL = 0.2
 _OUTVOTED = 5  # a long filing that plans a deal throughout has a stray 已 or 终止 somewhere

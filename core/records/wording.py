@@ -99,6 +99,11 @@ def is_party(role: Role) -> bool:
 
 
 def role_for(event_type: EventType, slot: str, *, person: bool) -> Role | None:
-    own = wording(event_type.key)
-    roles = [role for role in event_type.roles if own.slot(role.key) == slot]
-    return min(roles, key=lambda role: role.key.endswith("-per") != person, default=None)
+    key = _role_key(event_type.key, tuple(event_type.by_key), slot, person)
+    return event_type.by_key[key] if key else None
+
+
+@cache
+def _role_key(type_key: str, role_keys: tuple[str, ...], slot: str, person: bool) -> str | None:
+    keys = [key for key in role_keys if wording(type_key).slot(key) == slot]
+    return min(keys, key=lambda key: key.endswith("-per") != person, default=None)

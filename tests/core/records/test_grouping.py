@@ -104,6 +104,12 @@ def test_different_events_stay_apart(text, mentions, expected):
     assert records(text, *mentions) == rows(*expected)
 
 
+def test_a_headline_may_name_the_filer_for_its_subsidiary():
+    text = "雁屿医疗收购康汀诊断\n雁屿医疗公告，全资子公司雁屿健康拟收购康汀诊断51%股权。"
+    found = records(text, "0 收购 sub-org=雁屿医疗 obj-org=康汀诊断")
+    assert found == rows("收购 planned buyer=雁屿健康 target=康汀诊断 proportion=51")
+
+
 def test_a_running_total_is_not_another_pledge():
     text = "周启明质押300万股给海岳证券。周启明累计质押4300万股。"
     found = records(
@@ -171,7 +177,8 @@ def test_a_filing_that_repeats_its_deal_has_one_planned_record():
 def test_time_grows_with_a_filing_s_length_and_no_faster(deals):
     def seconds(count):
         names = (
-            chr(0x5500 + at % deals % 500) + chr(0x5800 + at % deals // 500) for at in range(count)
+            "".join("青岚云杉松澜雾峰砚川"[int(d)] for d in f"{at % deals:04}")
+            for at in range(count)
         )
         long = document("".join(f"松澜电子拟收购{name}科技60%股权。" for name in names))
         began = time.process_time()

@@ -67,7 +67,8 @@ def test_an_event_that_a_person_added_is_never_dropped():
 
 
 def test_a_pledge_and_its_release_are_one_record_and_pledging_again_is_another():
-    text = "2023年1月5日，周启明将300万股质押给海岳证券。2024年1月8日，上述300万股解除质押。同日，周启明将300万股再质押给锦辰信托。"
+    text = "2023年1月5日，周启明将300万股质押给海岳证券。2024年1月8日，上述300万股解除质押。"
+    text += "同日，周启明将300万股再质押给锦辰信托。"
     found = records(
         text,
         "0 质押 sub-per=周启明 number=300万股 obj-org=海岳证券 date=2023年1月5日",

@@ -42,7 +42,8 @@ def test_a_form_with_two_parties_states_two_events():
 
 
 def test_each_row_of_a_table_is_an_event():
-    text = "股东名称\t本次质押数量（万股）\t质权人\n川杉集团\t2,400\t海泽银行\n许静\t300\t岚江证券\n合计\t2,700\t-"
+    text = "股东名称\t本次质押数量（万股）\t质权人\n川杉集团\t2,400\t海泽银行\n"
+    text += "许静\t300\t岚江证券\n合计\t2,700\t-"
     assert records(text) == rows(
         "质押 done sub=川杉集团 obj=海泽银行 number=24000000",
         "质押 done sub=许静 obj=岚江证券 number=3000000",
