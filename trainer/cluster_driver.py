@@ -93,12 +93,15 @@ def _join(address: str, folder: Path, parent: Connection) -> None:
         deadline.cancel()
 
 
-def _leave_when_closed(parent: Connection) -> None:
+def _leave_when_closed(parent: Connection, folder: Path) -> None:
     """The parent says no more after the work, and its end closes however the parent ends."""
     with suppress(OSError):
         parent.poll(None)
-    os.kill(os.getpid(), signal.SIGTERM)
+    # Not once the clean-up has begun: Ray's shutdown makes the signal fatal again.
+    if signal.getsignal(signal.SIGTERM) is not signal.SIG_IGN:
+        os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(_LEAVE_SECONDS)
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(1)
 
 
@@ -112,7 +115,7 @@ def _relay(
     """The parent's leaving ends this with `SystemExit`, at any line. It cannot strike later."""
     try:
         signal.signal(signal.SIGTERM, _exit)
-        threading.Thread(target=_leave_when_closed, args=(parent,), daemon=True).start()
+        threading.Thread(target=_leave_when_closed, args=(parent, folder), daemon=True).start()
         if address == LOCAL:
             _start(folder)
         else:

@@ -81,6 +81,8 @@ def _predict(models: Sequence[ModelFolder], chunks: list[bytes]) -> Iterator[Pre
 
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
+    # The pool grows again as soon as every copy has a chunk; by default each would need two.
+    context.autoscaling_config.actor_pool_util_upscaling_threshold = 1
     context.max_consecutive_actor_init_deaths = _MOST_DEATHS
     parcel, share = Parcel(), share_of(live_nodes(), _MOST_CPUS)
     copies = min(share.copies, len(chunks))

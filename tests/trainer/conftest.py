@@ -3,8 +3,11 @@ import shutil
 from dataclasses import replace
 
 import pytest
+import torch
 
 from core.labels import Task
+from core.models.networks.adapters import save_adapters
+from core.models.networks.encoder import named_by_digest
 from core.progress import silent
 from db.models import active_versions, list_versions
 from trainer.retraining import retrain
@@ -24,10 +27,13 @@ def retrained(workspace, tmp_path):
 
 
 @pytest.fixture
-def tuned_encoder(workspace):
-    """The event model keeps its encoder in its own folder, as a starter does."""
+def tuned_encoder(workspace, tmp_path_factory):
+    """Like a starter, the event model holds adapters for an encoder that every machine has."""
     model = active_versions(workspace)[Task.EVENTS].model
     (member,) = model.manifest.members
-    shutil.copytree(member.encoder.name, model.path / member.encoder.folder_name)
-    member = replace(member, encoder=replace(member.encoder, tuned=True))
+    hub = shutil.copytree(member.encoder.name, tmp_path_factory.mktemp("hub") / "encoder")
+    base, layer = replace(member.encoder, name=str(hub)), "encoder.layer.1.attention.self.query"
+    factors = {f"{layer}.up": torch.full((32, 1), 0.01), f"{layer}.down": torch.ones(1, 32)}
+    save_adapters(factors, base, model.path / "draft")
+    member = replace(member, encoder=named_by_digest(model.path / "draft", like=base))
     model.describe(replace(model.manifest, members=(member,)))

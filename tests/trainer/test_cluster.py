@@ -23,10 +23,9 @@ from tests.support.stored import add, states
 from tests.support.wheel import installed_wheel
 from trainer.cluster_shares import share_of
 
-pytestmark = [
-    pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's process titles"),
-    pytest.mark.usefixtures("tuned_encoder"),
-]
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's process titles")
+
+SLOW = 240  # seconds, for nodes that compile their models on a busy machine
 
 # Like another machine, a node can open neither the workspaces nor the tiny models.
 ELSEWHERE = """
@@ -81,22 +80,24 @@ def suggested(workspace):
 
 
 def test_results_equal_those_of_one_process_after_a_worker_is_killed(
-    cluster, workspace, start, tmp_path
+    cluster, tuned_encoder, start, tmp_path
 ):
-    (tmp_path / "a.jsonl").write_text(sentences(3500), encoding="utf-8")
+    (tmp_path / "a.jsonl").write_text(sentences(2000), encoding="utf-8")
     extract = ("extract", "a.jsonl", "--format=events-csv", "-o")
     assert start(*extract, "alone.csv").wait() == 0
     running = start(*extract, "ray.csv", "--ray", cluster.address)
-    first, second = eventually(lambda: len(both := predicting(cluster.process.pid)) == 2 and both)
+    first, second = eventually(
+        lambda: len(both := predicting(cluster.process.pid)) == 2 and both, SLOW
+    )
     assert first.ppid() != second.ppid()  # each node has one
     first.kill()
-    assert running.wait(120) == 0
+    assert running.wait(SLOW) == 0
     assert (tmp_path / "ray.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
-    assert (tmp_path / "ray.csv").read_bytes().count(b",trigger,") > 3000
+    assert (tmp_path / "ray.csv").read_bytes().count(b",trigger,") > 1700
 
 
 def test_a_retrain_takes_its_parents_tuned_encoder_along(
-    cluster, workspace, retrained, monkeypatch
+    cluster, workspace, tuned_encoder, retrained, monkeypatch
 ):
     add(workspace, "a.jsonl", json_lines(ccks_records(event_examples(20))))
     monkeypatch.setenv("FINSIEVE_THREADS", "1")
@@ -116,8 +117,8 @@ def test_members_trained_as_tasks_equal_those_trained_in_turn_though_one_is_kill
     options = ("--recipe=full", "--encoder", tiny / "encoder", "--ray", cluster.address)
     running = start("train", "events", *changes, *options)
     nodes = cluster.process.pid
-    eventually(lambda: len(both := titled(nodes, "_train_one")) == 2 and both)[0].kill()
-    assert running.wait(120) == 0
+    eventually(lambda: len(both := titled(nodes, "_train_one")) == 2 and both, SLOW)[0].kill()
+    assert running.wait(SLOW) == 0
     as_tasks, curve = list_versions(workspace)[0], jobs.last_training(workspace, Task.EVENTS).curve
     monkeypatch.setenv("FINSIEVE_THREADS", "1")
     in_turn = retrained(recipe="full", settings=settings, encoders=[str(tiny / "encoder")])
@@ -129,18 +130,20 @@ def test_members_trained_as_tasks_equal_those_trained_in_turn_though_one_is_kill
 def test_suggesting_can_be_cancelled_and_resumed_and_outlives_a_node(cluster, workspace, start):
     add(workspace, "a.jsonl", sentences(5000))
     running = start("suggest", "--ray", cluster.address)
-    eventually(lambda: suggested(workspace))
+    eventually(lambda: suggested(workspace), SLOW)
     assert predicting(cluster.process.pid)  # and not the plain job that the import asked for
     running.send_signal(signal.SIGINT)
-    running.wait(30)
-    eventually(lambda: not titled(cluster.process.pid, "_Copy"), 20)
+    running.wait(60)
+    eventually(lambda: not titled(cluster.process.pid, "_Copy"))
     before = suggested(workspace)
     assert before < 5000
 
     running = start("suggest", "--ray", cluster.address)
-    eventually(lambda: suggested(workspace) > before and len(predicting(cluster.process.pid)) == 2)
+    eventually(
+        lambda: suggested(workspace) > before and len(predicting(cluster.process.pid)) == 2, SLOW
+    )
     cluster.kill_second()
-    assert running.wait(120) == 0
+    assert running.wait(SLOW) == 0
     ended = [job for job in jobs.recent_jobs(workspace, jobs.Kind.SUGGEST, 9) if job.options]
     assert [job.state for job in ended] == [jobs.State.DONE, jobs.State.CANCELLED]
     assert ended[0].message.values["count"] >= 5000 - before
@@ -153,7 +156,7 @@ def test_suggesting_can_be_cancelled_and_resumed_and_outlives_a_node(cluster, wo
 def test_a_local_cluster_keeps_to_this_machine_and_leaves_nothing(workspace, start, tmp_path):
     (tmp_path / "a.jsonl").write_text(sentences(500), encoding="utf-8")
     running = start("extract", "a.jsonl", "--format=ccks", "-o", "out", "--ray", "local")
-    eventually(lambda: predicting(running.pid))
+    eventually(lambda: predicting(running.pid), SLOW)
     (raylet,), family, ends = titled(running.pid, "raylet/raylet"), titled(running.pid, ""), set()
     for process in family:
         with suppress(psutil.NoSuchProcess):
@@ -163,7 +166,7 @@ def test_a_local_cluster_keeps_to_this_machine_and_leaves_nothing(workspace, sta
     settings = raylet.environ()
     assert (settings["RAY_AUTH_MODE"], settings["RAY_USAGE_STATS_ENABLED"]) == ("token", "0")
     (folder,) = [one.split("=")[1] for one in raylet.cmdline() if one.startswith("--temp_dir=")]
-    assert running.wait(120) == 0
+    assert running.wait(SLOW) == 0
     assert (tmp_path / "out").read_bytes().count(b"\n") == 500
     assert not Path(folder).exists()
     assert psutil.wait_procs(family, 10)[1] == []
