@@ -15,7 +15,7 @@ from core.spans import Span
 
 _REACH = 160  # characters on each side of the trigger
 _LEAD = (
-    rf"(?:(?:{THE_FILER}|其)?(?:{RELATION}[、兼暨]?)+(?:之一)?|自然人|(?:申请|招标)人|[原被]告"
+    rf"(?:(?:{THE_FILER}|其)?(?:{RELATION}[、兼暨]?)+(?:之一)?|自然人|交易对方|(?:申请|招标)人|[原被]告"
     rf"|{DESCRIPTION})"
 )
 _PARTS = {
@@ -30,7 +30,7 @@ _PARTS = {
     "end": r"(?=[,。;!?\s]|$)",
 }
 _SUBJECT = re.compile(
-    rf"(?:^|[,:;\s】丨|]|根据|此前|目前|获悉|同意|确[认定]|公告称?|(?<=[\d近])日)"
+    rf"(?:^|[,:;\s】丨|]|根据|此前|目前|[获据]悉|约定|同意|确[认定]|公告称?|(?<=[\d近])日)"
     rf"(?P<lead>{_LEAD}|{NAME}{RELATION})?+(?P<name>{NAME}){ASIDE}"
     r"(?=[拟将已于与及为以向还也并因决在被对就把又再§]|有[意望]|计划|通过|近[日期]|[目此日]前|同[日期]|成功|[收接]到|宣布|[累合]计"
     r"|[所持]|自\d|使用|[斥出耗]资|正式|完成|[预原本]|\d+[年月]|[今昨]日|[上本]月)"
@@ -66,7 +66,11 @@ def _filled(found: re.Match[str], known: Known) -> Iterator[tuple[str, Span]]:
     groups = {name: word for name, word in found.groupdict().items() if word}
     for name, word in groups.items():
         fenced = name in FIGURES or f"{name}_lead" in groups or "proportion" in groups
-        if not name.endswith("_lead") and (fenced or _is_name(word, known)):
+        # 所持全部股份 is all of a holding, and not all of the company.
+        held = (
+            word == "全部" and "持" in found.string[max(found.start() - 4, 0) : found.start(name)]
+        )
+        if not (name.endswith("_lead") or held) and (fenced or _is_name(word, known)):
             yield name.removesuffix("_too"), Span(*found.span(name))
 
 

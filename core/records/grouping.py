@@ -5,7 +5,7 @@ from bisect import bisect_left, insort
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 
-from core.labels import NO_CHOICES, Stage, Status
+from core.labels import NO_CHOICES, Stage
 from core.records.groups import Group, Likeness, instance_of, manner_of
 from core.records.mentions import Mention
 from core.records.names import name_key
@@ -19,8 +19,8 @@ _OF_A_NAME = 12  # and the latest groups that name one of its parties
 _NEAR = 6  # sentences, within which a mention that names nobody is about the last event
 _SAID_BEFORE = re.compile(r"本次|此次|本轮|上述|前述|该[笔项次]|这[笔项次]")
 _ANOTHER = re.compile(r"另外|此外|另一|同时|同日|再|重新|又|还|随后|新增")
+_EACH = re.compile(r"分别|各|均")
 _RECALLED = re.compile(r"(?:原(?![标因告])|曾|此前|之前|前期)[^,;]*\Z")
-_AS_SUGGESTED = (Status.SUGGESTED, Status.ACCEPTED, Status.BULK)
 
 
 def _may_join(reader: Reader, mention: Mention, group: Group, like: Likeness) -> bool:
@@ -83,12 +83,30 @@ def _best(
     return max(options, key=lambda option: option[0])[1:] if options else None
 
 
+def _acts_jointly(reader: Reader, mention: Mention, first: Mention) -> bool:
+    """甲、乙合计减持3% is labelled as two events, but its figure must count once."""
+    spans, first_spans = (
+        {(slot, fact.span) for slot, own in one.facts.items() for fact in own if fact.value}
+        for one in (mention, first)
+    )
+    differing = [slot for slot, own in mention.parties.items() if own != first.parties.get(slot)]
+    return (
+        (mention.event.type, mention.event.trigger) == (first.event.type, first.event.trigger)
+        and spans == first_spans
+        and any(slot != "date" for slot, _ in spans)
+        and len(differing) == 1
+        and not (mention.event.choices.apart or first.event.choices.apart)
+        and not _EACH.search(reader.words(mention.sentence))
+    )
+
+
 def _by_rule(reader: Reader, mentions: Sequence[Mention]) -> list[Group]:
     """Mentions that name somebody found the groups, and the others then find their place."""
     groups: list[Group] = []
     placed: dict[str, list[tuple[Span, str, int]]] = defaultdict(list)  # by family, in order
     by_name: dict[tuple[str, str], deque[int]] = defaultdict(lambda: deque(maxlen=_OF_A_NAME))
     naming = {one.event.trigger for one in mentions if one.parties and not one.balance}
+    last: tuple[Mention, int] | None = None
     for mention in sorted(
         mentions,
         key=lambda one: (one.event.trigger not in naming, one.event.trigger, one.wording.rank),
@@ -101,7 +119,13 @@ def _by_rule(reader: Reader, mentions: Sequence[Mention]) -> list[Group]:
         echoed = {number for span, other, number in around if span == trigger and other != kind}
         numbers = echoed or {one[-1] for one in around}.union(*(by_name[key] for key in keys))
         options = {groups[number]: number for number in sorted(numbers)}
-        if found := _best(reader, mention, options, forced=bool(echoed)):
+        if last and _acts_jointly(reader, mention, last[0]):
+            first, number = last
+            for slot in mention.parties:
+                known = first.facts.setdefault(slot, [])
+                known += [f for f in mention.facts[slot] if f.name not in {k.name for k in known}]
+                mention.facts[slot] = known
+        elif found := _best(reader, mention, options, forced=bool(echoed)):
             number = options[found[0]]
             if echoed and found[1].other_party and not mention.decided:
                 mention.facts = {}
@@ -109,11 +133,24 @@ def _by_rule(reader: Reader, mentions: Sequence[Mention]) -> list[Group]:
             number = len(groups)
             groups.append(Group(reader, family))
         groups[number].add(mention)
+        last = mention, number
         insort(placed[family], (trigger, kind, number))
         for key in keys:
             if number not in by_name[key]:
                 by_name[key].append(number)
     return groups
+
+
+def _apart(reader: Reader, mentions: Sequence[Mention]) -> list[Group]:
+    """A 收购 that is set apart takes along the investment and the transfer on its trigger."""
+    triggers = {one.event.trigger for one in mentions if one.event.choices.apart}
+    beside = [one for one in mentions if one.event.trigger in triggers]
+    echoes = (
+        group
+        for trigger in sorted(triggers)
+        for group in _by_rule(reader, [one for one in beside if one.event.trigger == trigger])
+    )
+    return [group for group in echoes if any(one.event.choices.apart for one in group.mentions)]
 
 
 def _tied(reader: Reader, mention: Mention, own: Group, groups: Sequence[Group]) -> Group | None:
@@ -140,14 +177,11 @@ def grouped(reader: Reader, mentions: Iterable[Mention]) -> list[Group]:
     real = [
         one
         for one in mentions
-        if one.cue is not Cue.VOID
-        or one.event.choices != NO_CHOICES
-        or one.event.status not in _AS_SUGGESTED
+        if one.cue is not Cue.VOID or one.event.choices != NO_CHOICES or one.authored
     ]
-    groups = _by_rule(reader, [one for one in real if not one.event.choices.apart])
-    for mention in (one for one in real if one.event.choices.apart):
-        groups.append(Group(reader, mention.wording.family))
-        groups[-1].add(mention)
+    groups = _apart(reader, real)
+    placed = {mention for group in groups for mention in group.mentions}
+    groups += _by_rule(reader, [one for one in real if one not in placed])
     group_of = {mention: group for group in groups for mention in group.mentions}
     orphans: dict[Span, Mention] = {}  # tied to a mention that is gone, or is not reviewed
     for mention in real:

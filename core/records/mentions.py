@@ -45,6 +45,11 @@ class Mention:
         return self.event.status is not Status.SUGGESTED
 
     @property
+    def authored(self) -> bool:
+        """A person made or changed it, and did not merely let a suggestion stand."""
+        return self.event.status in (Status.IMPORTED, Status.CORRECTED, Status.ADDED)
+
+    @property
     def parties(self) -> dict[str, list[str]]:
         named = {
             slot: [f.name for f in own if f.name and not f.loose]

@@ -27,9 +27,13 @@ _FILER = re.compile(THE_FILER)
 _RELATED = re.compile(rf"(?:{THE_FILER}|其)?{RELATION}(?:之一)?")
 _UNNAMED = re.compile(
     rf"(?:该|上述|标的|目标|部分|多名|一家|两家|其他)+(?:公司|企业|资产|股权|股东)?|其|双方|对方|交易对方"
-    rf"|[买卖甲乙]方|(?:招标|中标|质权|出质|转让|受让)[人方]|[原被]告|投资[者人]|.*关联[人方]|.{1, 4}轮|银行|法院|集团|{_RELATED.pattern}"
+    rf"|[买卖甲乙]方|(?:招标|中标|质权|出质|转让|受让)[人方]|[原被]告|投资[者人]"
+    rf"|.*关联[人方]|.{{1,4}}轮|银行|法院|集团|{_RELATED.pattern}"
 )
 _DESCRIBED = re.compile(rf"{DESCRIPTION}(?=\w{{2,6}}\Z)(?!.*(?:公司|中心|分厂))")
+_ASIDE = re.compile(
+    r" ?\((?:行情|[以下简][下称]|[\"「]|\d{4})"
+)  # a quote, a short name or a ticker
 _NOT_THE_FILER = re.compile(r"(?:[子孙母分该]|标的|目标|附属|有限|责任|项目|合资)\Z")
 
 
@@ -140,11 +144,14 @@ class Parties:
             span = named
         elif (lead := _DESCRIBED.match(folded, *span)) and span.of(folded) not in self._defined:
             span = Span(lead.end(), span.end)
+        if aside := _ASIDE.search(folded, span.start + 2, span.end):
+            span = Span(span.start, aside.start())
         word = span.of(folded).strip('"「」 ')
         full = self._defined.get(word) or self._defined.get(word.removesuffix("公司"))
         if not full and (_UNNAMED.fullmatch(word) or _FILER.fullmatch(word) or len(word) < 2):
             return None
-        return full or " ".join(span.of(self._text).split())
+        name = full or " ".join(span.of(self._text).split())
+        return max(name, self.filer or "", key=len) if name_key(name) in self._filer_keys else name
 
     @cached_property
     def _filer_keys(self) -> set[str]:

@@ -75,10 +75,10 @@ class Record:
 def _type(reader: Reader, group: Group) -> str:
     """Each trigger votes for the first type of its family that it fits."""
     votes: dict[Span, str] = {}
-    decided = [one for one in group.mentions if one.decided and not one.event.choices.same_as]
+    authored = [one for one in group.mentions if one.authored and not one.event.choices.same_as]
     takeover = reader.schema.by_key.get("收购")
     for one in sorted(
-        decided or group.mentions,
+        authored or group.mentions,
         key=lambda one: (
             not one.wording.words.search(one.event.trigger.of(reader.folded)),
             one.wording.rank,
@@ -87,7 +87,7 @@ def _type(reader: Reader, group: Group) -> str:
         buys = one.wording.family == DEAL and _TAKEOVER.match(
             reader.folded, one.event.trigger.start
         )
-        plain = buys and not one.decided and takeover and not takeover.retired
+        plain = buys and not one.authored and takeover and not takeover.retired
         votes.setdefault(one.event.trigger, "收购" if plain else one.event.type)
     return Counter(votes.values()).most_common(1)[0][0]
 

@@ -4,6 +4,7 @@
 import { el, fill } from "./dom.js";
 import { content } from "./edits.js";
 import { ask } from "./server.js";
+import { circled } from "./text.js";
 import { kindName, roleName, say, vocabulary } from "./words.js";
 
 const SETTLE_MS = 60; // a passage that is passed over at once is not asked about
@@ -78,7 +79,9 @@ export class Records {
       const { record } = answer.records[index];
       const stage = vocabulary.stages[labels[index].stage ?? record?.stage] ?? say("Stage");
       part.querySelector(".fs-stage").firstChild.data = stage;
-      const rows = facts(record).map(([name, text, warning]) => [
+      const first = answer.records.findIndex((one) => record && one.record?.place === record.place);
+      const again = first >= 0 && first < index && [[say("Record"), `= ${circled(first)}`]];
+      const rows = (again || facts(record)).map(([name, text, warning]) => [
         el("dt", { "data-warning": warning }, name),
         el("dd", { lang: "zh" }, text),
       ]);

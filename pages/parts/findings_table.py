@@ -68,7 +68,7 @@ def table_options(rows: int) -> dict[str, Any]:
         say("Value"): st.column_config.NumberColumn(format="localized", width=115),
         say("Confidence"): st.column_config.NumberColumn(format="percent"),
         say("Sentence"): st.column_config.TextColumn(width="large"),
-        say("Parties"): st.column_config.TextColumn(width=320),
+        say("Parties"): st.column_config.TextColumn(width=280),
     }
     height = min(388, 38 + 35 * rows)
     return {"column_config": columns, "hide_index": True, "placeholder": "", "height": height}

@@ -23,6 +23,7 @@ def _view(found: PassageRecords, place: int, passage: Span) -> dict[str, Any]:
     record, text = found.records[place], found.document.text
     elsewhere = [one for one in record.evidence if not one.overlaps(passage)]
     return {
+        "place": place,
         "type": record.type,
         "stage": record.stage,
         "roles": record.said(text),

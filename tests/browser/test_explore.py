@@ -1,6 +1,9 @@
 """Explore, Schema and bulk accept, as an analyst uses them."""
 
+from contextlib import suppress
+
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from core.labels import Task
@@ -8,7 +11,7 @@ from db.event_types import load_schema
 from db.models import active_versions
 from db.schema_edits import save_type
 from db.suggestions import Suggested, store_suggestions
-from tests.support.running import served
+from tests.support.running import eventually, served
 from tests.support.sentences import event_examples
 from tests.support.stored import csv_rows, states
 from tests.support.suggested import suggested
@@ -48,6 +51,24 @@ def test_search_export_and_chart_then_accept_in_bulk_and_undo(page, workspace, a
     page.get_by_role("button", name="Undo the last bulk accept").click()
     expect(page.get_by_text("Reopened 2 passages.")).to_be_visible()
     assert {one.origin for one in states(workspace)} == {None}
+
+
+def test_a_ticked_record_shows_its_evidence_and_opens_it(page, workspace, address):
+    last = states(workspace)[-1]
+    page.goto(f"{address}/explore")
+    expect(page.get_by_text("Tick a row")).to_be_visible()
+    evidence = page.get_by_role("listitem").filter(has_text=last.text)
+
+    def ticked():  # the table is a canvas, which takes clicks only once it is drawn
+        if not evidence.count():
+            page.locator(".dvn-scroller").click(position={"x": 16, "y": 52})
+        with suppress(PlaywrightTimeoutError):
+            evidence.wait_for(timeout=8000)
+        return evidence.count()
+
+    eventually(ticked)
+    link = evidence.get_by_role("link", name="Open")
+    expect(link).to_have_attribute("href", f"/review?passage={last.id}&task=events")
 
 
 def test_add_a_type_and_a_role_then_retire_and_bring_back(page, workspace, address):

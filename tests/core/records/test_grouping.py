@@ -110,6 +110,13 @@ def test_a_headline_may_name_the_filer_for_its_subsidiary():
     assert found == rows("收购 planned buyer=雁屿健康 target=康汀诊断 proportion=51")
 
 
+def test_a_figure_that_two_sellers_share_counts_once():
+    text = "高远投资、启辰资本合计减持3%。"
+    mentions = (f"0 减持 sub={name} share-org=3%" for name in ("高远投资", "启辰资本"))
+    (row,) = records(text, *mentions)
+    assert (row["seller"], row["proportion"]) == ("高远投资; 启辰资本", "3")
+
+
 def test_a_running_total_is_not_another_pledge():
     text = "周启明质押300万股给海岳证券。周启明累计质押4300万股。"
     found = records(
@@ -149,6 +156,19 @@ def test_a_person_joins_and_splits_records():
     assert joined[0]["conflicts"] == "obj-org: 鹭岛厂; 白鹭精密"
     assert sentences(chosen(open_, open_, Choices(apart=True))) == [1, 1, 1]
     assert sentences(chosen(open_, open_, Choices(same_as=first, apart=True))) == [2, 1]
+
+
+def test_a_deal_that_is_labelled_as_several_types_is_set_apart_whole():
+    first, *others = (mention(DEAL, one, status=Status.ACCEPTED) for one in DEAL_MENTIONS)
+    found = table(document(DEAL, replace(first, choices=Choices(apart=True)), *others))
+    assert sentences(found) == [1, 2]
+
+
+def test_accepting_a_suggestion_does_not_change_the_record_s_type():
+    spelled = "1 股份股权转让 trigger=购买 target-company=白鹭精密 proportion=100%"
+    assert (
+        records(DEAL, DEAL_MENTIONS[0], mention(DEAL, spelled, status=Status.ACCEPTED)) == ONE_DEAL
+    )
 
 
 def test_a_join_survives_a_ring_and_the_loss_of_its_target():
