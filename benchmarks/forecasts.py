@@ -3,8 +3,8 @@
     python -m benchmarks.forecasts [development|untuned] [--keep FOLDER] [--faults]
 
 Each report in corpus/reports/ ends with its model-labelled figures: the company, broker and date,
-and then lines such as `! 营收 forecast CNY*6 2025=11230 13815`. `*6` is a power of ten, a value with
-no period is of the next year, and `!` marks what an analyst came for.
+and then lines such as `! 营收 forecast CNY*6 2025=11230 13815`. `*6` is a power of ten, a value
+with no period is of the next year, and `!` marks what an analyst came for.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from core.forecasts.figures import Figure, agree
 from core.forecasts.reading import read_figures
+from core.forecasts.standing import fields_of
 from core.formats.reading import read_documents
 from core.formats.source import Reading, Source
 from core.numerals.expressions import Value, scaled
@@ -97,9 +98,7 @@ def score(report: Path, pdf: bytes) -> tuple[Counter[str], list[str]]:
         met.add(match)
         if outcome != "right":
             where = one.place.sentence.of(document.text)[:60]
-            faults.append(
-                f"{outcome}: {one.company} {one.metric} {one.period} {one.kind} {one.value.value} {one.value.unit} in {where}"
-            )
+            faults.append(f"{outcome}: {' '.join(fields_of(one).values())} in {where}")
     for missed in expected:
         counts.update(["stated", *["wanted"] * missed.wanted])
         if missed in met:

@@ -55,7 +55,7 @@ def correct(
     *,
     whole_document: bool = True,
 ) -> None:
-    """With `whole_document`, a new company, author or date holds for the document's other figures."""
+    """With `whole_document`, a new company, author or date holds for all of its figures."""
     changes = changes_in(figure, typed)
     shared = {name: changes[name] for name in OF_A_DOCUMENT if whole_document and name in changes}
     earlier = seen.rulings.get(figure.start, _UNRULED).changes

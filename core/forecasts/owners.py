@@ -101,7 +101,7 @@ class Owners:
         before, words = subject.of(self._undated), "".join(word for word, _ in tagged)
         proper = any(tag.startswith(("nr", "ns", "nt", "nz", "x")) for _, tag in tagged)
         dated = self._undated.startswith("\0", subject.end) and tagged[-1][1][0] in "na"
-        common = not (proper or dated)
+        common = not (proper or dated) or self._undated.startswith(":", subject.end)
         # A report on one company says 储能收入 of a product, and seldom names another company.
         likely = _COMPANY_ENDING.search(words) and not (
             self._cover.research and self._cover.companies[0]

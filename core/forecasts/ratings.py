@@ -12,9 +12,11 @@ from core.numerals.values import numeral_value
 from core.spans import Span
 
 _WORDS = (
-    "买入 买进 增持 减持 卖出 持有 中性 中立 推荐 回避 观望 收集 沽售 强推 强烈推荐 强力买进 强烈买入 谨慎推荐 审慎推荐 "
-    "谨慎增持 审慎增持 逢低买进 区间操作 增加持股 降低持股 减少持股 优于大市 弱于大市 同步大市 跑赢行业 跑输行业 跑赢大市 "
-    "优于大盘 劣于大盘 落后大盘 超越大盘 buy hold sell neutral outperform underperform overweight underweight"
+    "买入 买进 增持 减持 卖出 持有 中性 中立 推荐 回避 观望 收集 沽售 强推 "
+    "强烈推荐 强力买进 强烈买入 谨慎推荐 审慎推荐 谨慎增持 审慎增持 逢低买进 区间操作 "
+    "增加持股 降低持股 减少持股 优于大市 弱于大市 同步大市 跑赢行业 跑输行业 "
+    "跑赢大市 优于大盘 劣于大盘 落后大盘 超越大盘 "
+    "buy hold sell neutral outperform underperform overweight underweight"
 )
 _WORD = rf"(?<![a-z])(?P<word>{any_of(_WORDS.split())}|(?:strong|trading) buy)(?:-[ab](?![a-z]))?"
 _CALLED = r"(?:投资|股票|公司)?(?:评[级等]|建议)"
@@ -26,9 +28,12 @@ _EARLIER = r"(?:上次|前次|原|此前|先前|前)"
 _RATINGS = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
-        rf"(?:{_MOVE}|给[予与]|予以|覆盖|[至为])[^,。;\n]{{0,24}}?{_WORD}{_QUOTE}(?:\([a-z ]+\))?[的之]?{_CALLED}",
+        rf"(?:{_MOVE}|给[予与]|予以|覆盖|[至为])[^,。;\n]{{0,24}}?"
+        rf"{_WORD}{_QUOTE}(?:\([a-z ]+\))?[的之]?{_CALLED}",
         rf"评[级等](?:[由从自]{_QUOTE}\w{{2,4}}{_QUOTE})?{_MOVE}?[至为]?{_QUOTE}{_WORD}(?!评|:)",
-        rf"(?:^|(?<=\t))(?:(?:当前|本次|最新)?{_CALLED}|rating)(?:\({_MOVE}\))?[\s:]*{_MOVE}?{_QUOTE}{_WORD}",
+        rf"(?:^|(?<=\t))(?:(?:当前|本次|最新)?{_CALLED}|rating)"
+        rf"(?:\({_MOVE}\))?[\s:]*{_MOVE}?"
+        rf"(?:\w{{2,4}}\s?→\s?)?{_QUOTE}{_WORD}",
         rf"(?:^|(?<=[\t )])){_WORD}\s?[(/|]\s?{_MOVE}",
         rf"(?:维持|重申|[上下]调至|调[升降]至){_QUOTE}(?!持有|增持|减持|推荐){_WORD}{_QUOTE}(?:[,。;]|$)",
         rf"^{_MOVE}?{_WORD}(?:\s?\(?[a-z ]+\)?)?$",
@@ -38,12 +43,16 @@ _NOT_OURS = re.compile(
     rf"(?:行业|板块|产业|信用|{_EARLIER}(?<![当目]前))(?:投资)?(?:评[级等])?[\s:\"「]*\Z|《[^》]*\Z"
 )
 _OLD_RATING = re.compile(
-    rf"(?:(?<![当目]){_EARLIER}{_CALLED}[\s:]*|评[级等][由从自]{_QUOTE}){_WORD}", re.MULTILINE
+    rf"(?:(?<![当目]){_EARLIER}{_CALLED}[\s:]*|评[级等](?:[由从自]|:(?=.{{2,6}}→)){_QUOTE})"
+    + _WORD,
+    re.MULTILINE,
 )
 _TARGET = re.compile(
     rf"(?:^|(?<=[\t |]))(?P<old>{_EARLIER})?(?:未来)?(?:\d+(?:-\d+)?\s?个月|本次|最新|[一半]年)?\s?"
-    r"(?:目标股?价[格位]?|合理价值|target price)\s?(?P<notes>(?:\([^()\n]{1,16}\)\s?){0,2})[\s:]{0,3}"
-    r"(?:[a-z]{2,3}\$?|人民币|新?台币|港[币元]|[$¥])?\s?(?P<number>\d[\d,]*(?:\.\d+)?)(?![\d.]*\s?[%年个倍x])",
+    r"(?:目标股?价[格位]?|合理[价估]值|target price)\s?"
+    r"(?P<notes>(?:\([^()\n]{1,16}\)\s?){0,2})[\s:]{0,3}"
+    r"(?:[a-z]{2,3}\$?|人民币|新?台币|港[币元]|[$¥])?\s?"
+    r"(?P<number>\d[\d,]*(?:\.\d+)?)(?![\d.]*\s?[%年个倍x])",
     re.MULTILINE,
 )
 _TARGET_BELOW = re.compile(

@@ -27,8 +27,9 @@ from core.spans import Span
 from core.wrapping import starts_item
 
 _RATED = re.compile(r"评[级等]")
+# A line that stops in mid-sentence, and is no field of a form.
 _BROKEN_OFF = re.compile(
-    r"(?!.*:[-\d,.()/~ ]*\Z)[^\t]{20,}(?:[,、/(\d]|[为至年别]|,[^\t。!?;:]*)\Z"  # and no form's field
+    r"(?!.*:[-\d,.()/~ ]*\Z)[^\t]{20,}(?:[,、/(\d]|[为至年别]|,[^\t。!?;:]*)\Z"
 )
 _COLUMNS = re.compile(r"\S {4,}\S")  # of a table that was typed with spaces
 _LONGEST_SENTENCE = 2000

@@ -3,14 +3,18 @@
 import re
 from decimal import Decimal
 
-from core.forecasts.figures import TARGET_PRICE
+from core.forecasts.figures import TARGET_PRICE, Kind
+from core.forecasts.periods import months_since
 from core.numerals.expressions import Expression, Value
 from core.numerals.growth import MOVE
 from core.numerals.metrics import Metric
+from core.numerals.subjects import Subject
 from core.numerals.units import TIMES
 
 _LOSS = re.compile(r"(?:亏损?|净损)(?:分别|[为达约]|[收扩][窄大]至)*\Z")
-_FALL = re.compile(r"(?:下[降滑跌]|减少|衰退|降低|[年季月]减|[比年同环][减降跌])(?:分别|[了约])*\Z")
+_FALL = re.compile(
+    r"(?:下[降滑跌]|减少|衰退|降低|[年季月]减|[比年同环][减降跌])(?:分别|超过|[了约超近逾])*\Z"
+)
 _SUPPOSED = re.compile(
     r"(?:假[设如]|若(?!干)|如果)(?!.*(?:我们|预[计估测]|给予))|(?:乐观|悲观)(?:情[景境形况]|假设)"
     r"|每(?:增加|提[升高]|下降|变动|[升贬]值)"
@@ -41,6 +45,21 @@ def is_wanted(found: Expression, metric: Metric, name: str, before: str) -> bool
         return True
     large = abs(Decimal(found.value.value)) >= _SMALLEST_AMOUNT
     return not large if metric.per_share else large or not found.value.value
+
+
+def is_placed(found: Expression, subject: Subject, period: str, kind: Kind, date: str) -> bool:
+    """Whether a figure has the period that its kind needs."""
+    metric = subject.metric
+    if not metric or metric.timeless:
+        return True
+    if not period:
+        return kind not in (Kind.ACTUAL, Kind.PREVIOUS) and found.group_size == 1
+    first, _, last = period.partition("/")
+    if last and first[:4].isdecimal() and first[:4] != last[:4]:
+        return subject.name != metric.name  # Growth may span years; a sum over them is no level.
+    # 2026年累计 is only a part of its year.
+    ended = (months_since(period, date) or 0) >= 0
+    return kind is not Kind.ACTUAL or (ended and metric.headline and metric.measure != "multiple")
 
 
 def signed(value: Value, before: str, *, moves: bool) -> Value:

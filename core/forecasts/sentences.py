@@ -12,8 +12,7 @@ from core.forecasts.cover import Cover
 from core.forecasts.figures import Figure, Kind, Place
 from core.forecasts.kinds import OF_OTHERS, PREVIOUS, is_revised_from, turns
 from core.forecasts.owners import Owners
-from core.forecasts.periods import months_since
-from core.forecasts.screening import is_wanted, signed
+from core.forecasts.screening import is_placed, is_wanted, signed
 from core.forecasts.tidying import tidied
 from core.forecasts.timing import Timing
 from core.numerals.date_forms import Certainty
@@ -73,11 +72,8 @@ class Sentences:
             if alike[found.group, subject[:2]] > 1:  # three figures cannot share one year
                 subject = subject._replace(period="")
             period, kind = timing.of(found, subject, kind)
-            vague = not period and (kind in (Kind.ACTUAL, Kind.PREVIOUS) or found.group_size > 1)
-            if (vague and not metric.timeless) or (kind is Kind.ACTUAL and not metric.headline):
+            if not is_placed(found, subject, period, kind, cover.date):
                 continue
-            if kind is Kind.ACTUAL and (months_since(period, cover.date) or 0) < 0:
-                continue  # only a part of the period, as in 2026年累计
             if kind is Kind.ACTUAL and cover.research and not folded.endswith(("。", ";", "!")):
                 continue  # a heading, which may be that of an earlier report
             name = subject.name

@@ -1,4 +1,4 @@
-"""The period of a figure that its own clause leaves open, and what the calendar says of its kind."""
+"""A period that a figure's own clause leaves open, and what the calendar says of its kind."""
 
 import re
 

@@ -51,7 +51,10 @@ _DURATION_WORDS = (
 _NOT_AFTER_A_DURATION_WORD = "".join(f"(?<!{word})(?<!{word} )" for word in _DURATION_WORDS.split())
 # The lookahead spares most characters the long row of lookbehinds.
 _POINT = rf"(?=[\d{_CHINESE}]){_NOT_AFTER_A_DURATION_WORD}{_START}"
-_NO_DURATION_FOLLOWS = r"(?=[^\W\d]|[\d、/~-])(?![期来内间后多]|前(?![值次预三])|以[上下内]|左右|的?(?:历史|经验|时间|老))"
+_NO_DURATION_FOLLOWS = (
+    r"(?=[^\W\d]|[\d、/~-])(?![期来内间后多]|前(?![值次预三])"
+    r"|以[上下内]|左右|的?(?:历史|经验|时间|老))"
+)
 
 
 def _shares(unit: str, number: str) -> str:

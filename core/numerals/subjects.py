@@ -19,7 +19,7 @@ _MARKS = re.compile(
     r"|(?P<undated>[今明去后前本隔]年(?!同期)|[本上下]一?(?:季|财?年)|[本上下]个?月|目前|当前|未来)"
     r"|(?P<whole_year>全年)|(?P<semicolon>;)"
 )
-_COMPARED_WITH = re.compile(r"(?:[较比从自由]|[高低优逊]于|相对于?)\Z")
+_COMPARED_WITH = re.compile(r"(?:[较比从自由]|[高低优逊]于|相对于?|持平于?)\Z")
 # In 毛利率受惠单价调整增加1%, the 单价 is a cause and the figure is not about it.
 _CAUSE = re.compile(r"(?:受[惠益]于?|因为?|由于)\Z")
 _ITS_FIGURE = re.compile(r"的\s?-?\d")

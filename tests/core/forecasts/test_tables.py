@@ -26,7 +26,8 @@ FILES = {
     "cells.txt": "项目\n2024A\n2025E\n营业收入(百万美元)\n800\n920",
     "bars.txt": "| | 2024A | 2025E |\n|---|---|---|\n| 营业收入(百万美元) | 800 | 920 |",
     "a.md": "| | 2024A | 2025E |\n|-|-|-|\n| **营业收入**(百万美元) | 800 | 920 |",
-    "a.html": "<table><tr><th><th>2024A<th>2025E<tr><td>营业收入<br>(百万美元)<td>800<td>920</table>",
+    "a.html": "<table><tr><th><th>2024A<th>2025E"
+    "<tr><td>营业收入<br>(百万美元)<td>800<td>920</table>",
     "a.csv": "盈利预测,,\n,2024A,2025E\n营业收入(百万美元),800,920\n",
     "a.xlsx": workbook(模型=[["单位：百万美元"], [], ["", 2024, "2025E"], ["营业收入", 800, 920]]),
     "a.docx": word_table(),
@@ -50,8 +51,9 @@ def test_a_year_headed_table_reads_alike_in_every_file(name):
 @pytest.mark.parametrize(
     "heading",
     [
-        "2024 2025E", "24 25F", "FY24 FY25E", "2024年 2025年(预测)", "2024(A) 2025(F)", "12/24A 12/25E",
-        "Dec-24A Dec-25F", "2024/12 2025/12E", "113年 114年(F)", "2024 A 2025 E",
+        "2024 2025E", "24 25F", "FY24 FY25E", "2024年 2025年(预测)", "2024(A) 2025(F)",
+        "12/24A 12/25E", "Dec-24A Dec-25F", "2024/12 2025/12E",
+        "113年 114年(F)", "2024 A 2025 E",
     ],
 )  # fmt: skip
 def test_headings(heading):
@@ -69,7 +71,10 @@ def test_quarters_and_losses_in_brackets(heading):
 
 
 def test_a_titles_scale_spares_ratios_and_figures_per_share():
-    table = "表1：盈利预测（单位：亿元）\n2025E 2026E\n归母净利润 2 -\n(+/-%) 10 -\nEPS 0.5 -\n毛利率 31% -\nP/E 20x -"
+    table = (
+        "表1：盈利预测（单位：亿元）\n2025E 2026E\n"
+        "归母净利润 2 -\n(+/-%) 10 -\nEPS 0.5 -\n毛利率 31% -\nP/E 20x -"
+    )
     assert stated(table) == [
         "归母净利润 2025 forecast 200000000 CNY",
         "归母净利润同比 2025 forecast 10 %",
