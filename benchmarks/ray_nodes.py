@@ -18,6 +18,9 @@ import psutil
 from benchmarks.data import ROOT
 from trainer.cluster_driver import SETTINGS, without_dashboard
 
+# By default Ray's workers give way to all else, and on a busy machine hardly run.
+EQUAL_PRIORITY = {"RAY_worker_niceness": "0"}
+
 
 class Nodes(NamedTuple):
     address: str
@@ -59,7 +62,7 @@ def predicting(parent: int) -> list[psutil.Process]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder:
-        os.environ |= SETTINGS | {"RAY_TMPDIR": folder}
+        os.environ |= SETTINGS | EQUAL_PRIORITY | {"RAY_TMPDIR": folder}
         from ray.cluster_utils import Cluster
 
         node = {"num_cpus": 1, "resources": {"TPU": 0}}

@@ -11,7 +11,7 @@ import psutil
 import pytest
 from sqlalchemy import func, select
 
-from benchmarks.ray_nodes import predicting, titled, two_nodes
+from benchmarks.ray_nodes import EQUAL_PRIORITY, predicting, titled, two_nodes
 from core.labels import Task
 from core.models.predictor import Predictor, Query
 from db import jobs
@@ -61,7 +61,7 @@ def start(tmp_path, monkeypatch):
 
     def run(*arguments):
         command = [*installed_wheel().command, *map(str, arguments)]
-        started.append(subprocess.Popen(command, cwd=tmp_path))
+        started.append(subprocess.Popen(command, cwd=tmp_path, env=os.environ | EQUAL_PRIORITY))
         return started[-1]
 
     yield run
