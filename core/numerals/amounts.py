@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from core.numerals.expressions import Expression, Value, scaled
 from core.numerals.label_units import label_before
@@ -37,11 +36,11 @@ def _terms(folded: str, numerals: Iterable[Span]) -> list[Term]:
         term = read_term(folded, numeral) if numeral.start >= reached else None
         if term and term.span.start < reached:
             # The currency before this numeral is the last one's unit: 5万美元3年期.
-            term = replace(term, span=Span(numeral.start, term.span.end), unit="")
+            term = term._replace(span=Span(numeral.start, term.span.end), unit="")
         if term and terms and _is_remainder(terms[-1], term):
             first = terms.pop()
             number = scaled(first.amount + term.amount, -first.power)
-            term = replace(_joined(first, term), number=number)
+            term = _joined(first, term)._replace(number=number)
         if term:
             terms.append(term)
     return terms
@@ -60,8 +59,7 @@ def _is_remainder(first: Term, second: Term) -> bool:
 
 
 def _joined(first: Term, second: Term) -> Term:
-    return replace(
-        first,
+    return first._replace(
         numeral=Span(first.numeral.start, second.numeral.end),
         span=Span(first.span.start, second.span.end),
         unit=_common_unit(first, second) or "",
@@ -84,8 +82,7 @@ def _common_unit(first: Term, second: Term) -> str | None:
 def _inheriting(term: Term, later: Term) -> Term:
     """The term with the scale and unit that were written only after a later one."""
     bare = term.span.end == term.numeral.end and not term.power
-    return replace(
-        term,
+    return term._replace(
         power=later.power if bare else term.power,
         unit=_common_unit(term, later) or "",
         unit_power=later.unit_power if bare else term.unit_power,
@@ -108,13 +105,13 @@ def _range(folded: str, first: Term, second: Term) -> Term | None:
         return None
     lower = _inheriting(first, second)
     if lower.power > first.power and lower.power >= 4 and first.number >= 100 * second.number:
-        lower = replace(lower, power=lower.power - 4)  # 8000-1.2亿元
+        lower = lower._replace(power=lower.power - 4)  # 8000-1.2亿元
     if not lower.unit and not second.power and not _ascends(folded, first, second):
         return None  # A code or a telephone number.
     if gap[0].strip() in "至到" and first.unit and _is_move_to_a_level(folded, first, second):
         return None
     upper = scaled(second.amount, -lower.power - lower.unit_power)
-    return replace(_joined(lower, second), upper=upper)
+    return _joined(lower, second)._replace(upper=upper)
 
 
 def _is_move_to_a_level(folded: str, first: Term, second: Term) -> bool:
@@ -140,11 +137,11 @@ def _continues_list(folded: str, last: Term, term: Term) -> bool:
 def _share_unit(folded: str, terms: list[Term]) -> Iterator[Expression]:
     if len(terms) == 2 and _is_fraction(folded, *terms):
         percent = as_percent(terms[0].number, terms[1].number)
-        terms = [replace(_joined(*terms), number=percent, unit=PERCENT)]
+        terms = [_joined(*terms)._replace(number=percent, unit=PERCENT)]
     for index in range(1, len(terms)):
         if is_money(terms[index - 1].unit):
             unit = _common_unit(terms[index - 1], terms[index])
-            terms[index] = replace(terms[index], unit=unit or terms[index].unit)
+            terms[index] = terms[index]._replace(unit=unit or terms[index].unit)
     for index in reversed(range(len(terms) - 1)):
         terms[index] = _inheriting(terms[index], terms[index + 1])
     terms = _under_label(folded, terms)
@@ -164,7 +161,7 @@ def _under_label(folded: str, terms: list[Term]) -> list[Term]:
     # Accounts write a loss in brackets.
     sign = -1 if bracketed and folded.startswith(")", last.span.end) else 1
     return [
-        replace(term, number=sign * term.number, power=term.power or power, unit=term.unit or unit)
+        term._replace(number=sign * term.number, power=term.power or power, unit=term.unit or unit)
         for term in terms
     ]
 

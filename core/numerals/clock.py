@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from core.numerals.expressions import TIME, Expression, Value
 from core.spans import Span
 
+_SIGN = re.compile(r"[:时点]")
 # Alone, 3点 is index points and 1:10 is a ratio.
 _CLOCK = re.compile(
     r"(?:(?P<part>[上中下]午|凌晨|早上|晚[上间]|傍晚)\s?|(?<=日)\s?|(?<![\d:比例为按])(?=\d\d:))"
@@ -16,7 +17,7 @@ _CLOCK = re.compile(
 
 
 def read_times(folded: str) -> Iterator[Expression]:
-    for match in _CLOCK.finditer(folded):
+    for match in _CLOCK.finditer(folded) if _SIGN.search(folded) else ():
         hour = int(match["hour"])
         if match["part"] in ("下午", "晚上", "晚间", "傍晚") and hour < 12:
             hour += 12

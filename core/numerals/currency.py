@@ -1,7 +1,7 @@
 """Which currency a text means by a bare 元."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from core.folding import fold
 from core.numerals.units import CURRENCIES, SCALE, YUAN
@@ -18,19 +18,24 @@ _ALSO_SIMPLIFIED = "万与价并"
 @lru_cache(maxsize=16)
 def currency_of_yuan(text: str) -> str:
     """An ISO code, or 元 where the text does not settle it."""
-    named = {CURRENCIES[before or after] for before, after in _NAMED.findall(fold(text))}
+    found = _NAMED.findall(fold(text)) if "币" in text or "幣" in text else []
+    named = {CURRENCIES[before or after] for before, after in found}
     if named:
         return named.pop() if len(named) == 1 else YUAN
     return "CNY" if _evidently_simplified(text) else YUAN
 
 
 def _evidently_simplified(text: str) -> bool:
-    # Each script's legacy encoding lacks the characters that only the other script writes.
-    simplified = traditional = 0
-    for character in set(text):
-        if "\u4e00" <= character <= "\u9fff":
-            in_simplified = bool(character.encode("gb2312", "ignore"))
-            in_traditional = bool(character.encode("big5", "ignore"))
-            simplified += in_simplified and (not in_traditional or character in _ALSO_SIMPLIFIED)
-            traditional += in_traditional and not in_simplified
-    return simplified > 3 * traditional
+    scripts = list(map(_script, set(text)))
+    return scripts.count("simplified") > 3 * scripts.count("traditional")
+
+
+@cache
+def _script(character: str) -> str:
+    """Each script's legacy encoding lacks the characters that only the other script writes."""
+    if not "\u4e00" <= character <= "\u9fff":
+        return ""
+    in_traditional = character.encode("big5", "ignore") and character not in _ALSO_SIMPLIFIED
+    if character.encode("gb2312", "ignore"):
+        return "" if in_traditional else "simplified"
+    return "traditional" if in_traditional else ""

@@ -22,8 +22,6 @@ class Form(NamedTuple):
     """
 
     certainty: Certainty
-    # Text that any match holds, to skip most patterns for most sentences.
-    needs: str
     pattern: re.Pattern[str]
 
 
@@ -77,10 +75,21 @@ _BARE_YEAR = (
     rf"(?<![$¥币(])(?<![元股]\):)(?P<year>199\d|20[0-3]\d){_UNMEASURED}{_NOT_A_TICKER_OR_AMOUNT}"
 )
 
+# Each form has a sign, which is quick to look for and which any text that has the form holds.
+_ANY_SIGN = re.compile(r"[年月日季半国a-z/-]|\d{4}|\.\d\d?\.")
+_IN_THREE = r"[-/.]\d\d?[-/.]"
+_LISTED = rf"[\d{_CHINESE}十]\s*[-~〜至到/、和及与以]"
+_ROC_YEAR = r"1(?<!\d1)\d\d\s*年"
+_SHORT_YEAR = r"\d(?<!\d\d)\d\s*[财学会年]"
+_FOUR_DIGITS = r"[12]\d{3}(?!年)"
+
 _SURE = [
-    ("", _numeric(f"(?P<year>{_YEAR})")),
-    ("", rf"{_START}(?P<roc>{_ROC})(?P<mark>[/.])(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_ENDS}"),
-    (".", rf"{_START}(?P<roc>{_ROC})\.(?P<month>{_MONTH})\.(?P<day>{_DAY}){_ENDS}"),
+    (_IN_THREE, _numeric(f"(?P<year>{_YEAR})")),
+    (
+        _IN_THREE,
+        rf"{_START}(?P<roc>{_ROC})(?P<mark>[/.])(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_ENDS}",
+    ),
+    (_IN_THREE, rf"{_START}(?P<roc>{_ROC})\.(?P<month>{_MONTH})\.(?P<day>{_DAY}){_ENDS}"),
     ("/", rf"(?<=/\d\d[-~至])(?P<month>{_MONTH})/(?P<day>{_DAY}){_ENDS}(?!/)"),
     ("/", rf"{_START}(?P<month>{_MONTH})/(?P<day>{_DAY})/(?P<year>{_YEAR}){_ENDS}"),
     (
@@ -88,24 +97,27 @@ _SURE = [
         rf"民国{_SPACE}(?P<roc>\d{{1,3}}|[{_CHINESE}十百零〇○]{{1,5}})(?:{_FISCAL}|(?={_MARK}))",
     ),
     ("年", rf"(?<!\d)(?P<year>{_YEAR}|{chinese.YEAR}){_FISCAL}"),
-    ("年", rf"{_START}(?P<year>{_YEAR}){_shares(_FISCAL, '(?:20)?[0-9][0-9]')}"),
+    (_LISTED, rf"{_START}(?P<year>{_YEAR}){_shares(_FISCAL, '(?:20)?[0-9][0-9]')}"),
     (
-        "年",
+        _ROC_YEAR,
         rf"{_POINT}(?P<roc>{_ROC}){_SPACE}年(?:度|(?={_SPACE}(?:{_ANY_MONTH}{_SPACE}月|第|[上下]半|q)))",
     ),
-    ("年", rf"{_POINT}(?P<roc>{_ROC}){_shares('年度', _ROC)}"),
-    ("年", rf"(?:(?<={_ROC}[-~至])|(?<={_ROC}年[-~至]))(?P<roc>{_ROC})年度?"),
+    ("年度", rf"{_POINT}(?P<roc>{_ROC}){_shares('年度', _ROC)}"),
+    (_ROC_YEAR, rf"(?:(?<={_ROC}[-~至])|(?<={_ROC}年[-~至]))(?P<roc>{_ROC})年度?"),
     ("fy", rf"fy{_SPACE}{_LONG_OR_SHORT_YEAR}{_ENDS}{_SUFFIX}?"),
     ("q", rf"{_START}(?P<quarter>[1-4])q(?:'|fy)?{_LONG_OR_SHORT_YEAR}{_ENDS}{_SUFFIX}?"),
     ("h", rf"{_START}(?P<half>[12])h(?:'|fy)?{_LONG_OR_SHORT_YEAR}{_ENDS}{_SUFFIX}?"),
-    ("", rf"{_START}{_LONG_OR_SHORT_YEAR}[ /.-]?{_PART}(?!\d\d)"),
-    ("", rf"{_PART}(?:'|[ /]?(?=20\d\d)){_LONG_OR_SHORT_YEAR}{_ENDS}"),
+    ("[qh]", rf"{_START}{_LONG_OR_SHORT_YEAR}[ /.-]?{_PART}(?!\d\d)"),
+    ("[qh]", rf"{_PART}(?:'|[ /]?(?=20\d\d)){_LONG_OR_SHORT_YEAR}{_ENDS}"),
     (
         "月",
         rf"{_START}(?P<month>{_ANY_MONTH}){_SPACE}月份?(?:{_SPACE}(?P<day>{_ANY_DAY}){_SPACE}[日号])?",
     ),
-    ("月", rf"{_START}(?P<month>{_ANY_MONTH}){_shares(_SPACE + '月', _ANY_MONTH)}"),
-    ("月", rf"(?<=\d\.)(?P<month>{_MONTH})月(?P<day>{_DAY})日"),  # After a list number: 7.6月26日
+    (_LISTED, rf"{_START}(?P<month>{_ANY_MONTH}){_shares(_SPACE + '月', _ANY_MONTH)}"),
+    (
+        r"\.\d\d?月",
+        rf"(?<=\d\.)(?P<month>{_MONTH})月(?P<day>{_DAY})日",
+    ),  # After a list number: 7.6月26日
     ("季", r"[前首](?P<quarters>[23两二三])个?季度?"),
     (
         "季",
@@ -129,39 +141,52 @@ _LIKELY = [
     ("h", rf"{_START}(?P<half>[12])h(?![a-z])"),
     ("h", r"(?<![a-z])h(?P<half>[12])(?![a-z\d])"),
     ("/", rf"{_START}(?P<month>{_MONTH})/(?P<year>{_YEAR}){_ENDS}"),
-    ("", rf"{_START}(?P<year>{_YEAR})[-/](?P<month>{_MONTH}){_ENDS}(?![-/][\d]|{_SUFFIX})"),
+    ("[-/]", rf"{_START}(?P<year>{_YEAR})[-/](?P<month>{_MONTH}){_ENDS}(?![-/][\d]|{_SUFFIX})"),
     # The other end of a range tells these from a list of three figures and from a fraction.
     ("/", rf"{_START}{_SHORT_ROC}(?=[-~至]{_ROC}/)"),
     ("/", rf"(?:(?<=/\d[-~至])|(?<=/\d\d[-~至])){_SHORT_ROC}{_ENDS}"),
-    ("年", rf"{_POINT}(?P<roc>1(?:0[1-9]|[12]\d)){_SPACE}年{_NO_DURATION_FOLLOWS}"),
+    (_ROC_YEAR, rf"{_POINT}(?P<roc>1(?:0[1-9]|[12]\d)){_SPACE}年{_NO_DURATION_FOLLOWS}"),
     (
-        "年",
+        _SHORT_YEAR,
         rf"{_POINT}(?P<year>[0-3]\d){_SPACE}(?:财年|年度|年(?={_SPACE}(?:{_ANY_MONTH}{_SPACE}月|[上下]半|q)))",
     ),
-    ("年", rf"{_POINT}(?P<year>0\d|1[1-9]|2\d){_FISCAL}{_NO_DURATION_FOLLOWS}"),
-    ("年", rf"{_POINT}(?P<year>1[1-9]|2\d){_shares(_FISCAL + _NO_DURATION_FOLLOWS, '[12][0-9]')}"),
-    ("", rf"{_START}(?P<year>{_YEAR}|[12]\d){_SUFFIX}"),
-    ("", _START + _BARE_YEAR),
+    (_SHORT_YEAR, rf"{_POINT}(?P<year>0\d|1[1-9]|2\d){_FISCAL}{_NO_DURATION_FOLLOWS}"),
+    (
+        _LISTED,
+        rf"{_POINT}(?P<year>1[1-9]|2\d){_shares(_FISCAL + _NO_DURATION_FOLLOWS, '[12][0-9]')}",
+    ),
+    ("[aef]", rf"{_START}(?P<year>{_YEAR}|[12]\d){_SUFFIX}"),
+    (_FOUR_DIGITS, _START + _BARE_YEAR),
     (
         "日",
         rf"{_POINT}(?<!起)(?<!\d月)(?P<day>{_DAY}){_SPACE}日(?![元圆币内均线]|之?[内后]|移动|平均)",
     ),
 ]
 _POSSIBLE = [
-    ("", rf"{_START}(?P<year>{_YEAR})(?P<month>[01]\d)(?P<day>[0-3]\d){_ENDS}"),
-    ("", rf"{_START}(?P<roc>{_ROC})(?P<month>[01]\d)(?P<day>[0-3]\d){_ENDS}"),
-    (".", rf"{_START}(?P<year>{_YEAR})\.(?P<month>{_MONTH}){_ENDS}"),
+    (r"\d{7}", rf"{_START}(?P<year>{_YEAR})(?P<month>[01]\d)(?P<day>[0-3]\d){_ENDS}"),
+    (r"\d{7}", rf"{_START}(?P<roc>{_ROC})(?P<month>[01]\d)(?P<day>[0-3]\d){_ENDS}"),
+    (r"\.\d", rf"{_START}(?P<year>{_YEAR})\.(?P<month>{_MONTH}){_ENDS}"),
     ("/", rf"{_START}(?P<month>{_MONTH})/(?P<day>{_DAY}){_ENDS}(?!{_SPACE}[年季])"),
-    ("", rf"{_START}(?P<year>{_YEAR}){_ENDS}"),
+    (_FOUR_DIGITS, rf"{_START}(?P<year>{_YEAR}){_ENDS}"),
 ]
 
 
 @cache
-def forms() -> list[Form]:
-    """Every form, the first to claim its characters first."""
+def _forms(at_least: Certainty) -> tuple[list[tuple[int, Form]], list[re.Pattern[str]]]:
+    """Each form with the place of its sign, and the signs."""
     tiers = {Certainty.SURE: _SURE, Certainty.LIKELY: _LIKELY, Certainty.POSSIBLE: _POSSIBLE}
-    return [
-        Form(certainty, needs, re.compile(pattern))
-        for certainty, tier in tiers.items()
-        for needs, pattern in tier
-    ]
+    wanted = [(rank, *form) for rank, tier in tiers.items() if rank >= at_least for form in tier]
+    signs = list(dict.fromkeys(sign for _, sign, _ in wanted))
+    return (
+        [(signs.index(sign), Form(rank, re.compile(pattern))) for rank, sign, pattern in wanted],
+        [re.compile(sign) for sign in signs],
+    )
+
+
+def forms_for(folded: str, at_least: Certainty) -> list[Form]:
+    """The forms that may occur in a text, the first to claim its characters first."""
+    if not _ANY_SIGN.search(folded):
+        return []
+    forms, signs = _forms(at_least)
+    seen = [sign.search(folded) for sign in signs]
+    return [form for place, form in forms if seen[place]]

@@ -3,10 +3,10 @@
 import re
 from calendar import monthrange
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from core.numerals.chinese import spelled_number
-from core.numerals.date_forms import Certainty, forms
+from core.numerals.date_forms import Certainty, Form, forms_for
 from core.numerals.expressions import DATE, Expression, Value
 from core.numerals.units import LIST_MARK, RANGE_MARK
 from core.spans import Span
@@ -26,8 +26,7 @@ _NEXT_YEAR = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class _Moment:
+class _Moment(NamedTuple):
     span: Span
     year: int | None = None
     month: int | None = None
@@ -47,8 +46,10 @@ class _Moment:
 
 
 def read_dates(folded: str, at_least: Certainty) -> Iterator[Expression]:
+    if not (forms := forms_for(folded, at_least)):
+        return
     listed: list[tuple[_Moment, _Moment | None]] = []
-    for moment in _moments(folded, at_least):
+    for moment in _moments(folded, forms):
         if listed:
             first, last = listed[-1]
             gap = (last or first).span.end, moment.span.start
@@ -66,14 +67,15 @@ def read_dates(folded: str, at_least: Certainty) -> Iterator[Expression]:
                 yield from _expressions(listed)
                 listed = []
         listed.append((moment, None))
-    yield from _expressions(listed)
+    if listed:
+        yield from _expressions(listed)
 
 
 def _expressions(listed: list[tuple[_Moment, _Moment | None]]) -> Iterator[Expression]:
     spans = [Span(first.span.start, (last or first).span.end) for first, last in listed]
     for place, (first, last) in enumerate(listed):
         if first.cumulative and last is None:
-            opening = replace(first, part="Q1") if first.part else replace(first, month=1)
+            opening = first._replace(part="Q1") if first.part else first._replace(month=1)
             first, last = opening, first
         value = Value(str(first), str(last) if last else None, DATE)
         group = Span(spans[0].start, spans[-1].end)
@@ -83,19 +85,19 @@ def _expressions(listed: list[tuple[_Moment, _Moment | None]]) -> Iterator[Expre
 def _completed(first: _Moment, second: _Moment) -> tuple[_Moment, _Moment]:
     """Two neighbouring dates, each with the year or month that was written only in the other."""
     if second.day and not second.month and first.day and first.day < second.day:
-        second = replace(second, month=first.month)
+        second = second._replace(month=first.month)
     same_kind = bool(first.month and second.month) or "" != first.part[:1] == second.part[:1]
     # Out of order, the two straddle a new year, and which year is whose would be a guess.
     if same_kind and first.within_year <= second.within_year:
-        second = replace(second, year=second.year or first.year)
+        second = second._replace(year=second.year or first.year)
         if first.part:  # 1Q~3Q18
-            first = replace(first, year=first.year or second.year)
+            first = first._replace(year=first.year or second.year)
     return first, second
 
 
-def _moments(folded: str, at_least: Certainty) -> list[_Moment]:
+def _moments(folded: str, forms: list[Form]) -> list[_Moment]:
     moments: list[_Moment] = []
-    for piece in _pieces(folded, at_least):
+    for piece in _pieces(folded, forms):
         last = moments[-1] if moments else None
         if (
             last
@@ -105,13 +107,13 @@ def _moments(folded: str, at_least: Certainty) -> list[_Moment]:
             and _SAME_DATE_GAP.fullmatch(folded, last.span.end, piece.span.start)
         ):
             span = Span(last.span.start, piece.span.end)
-            moments[-1] = replace(piece, span=span, year=last.year)
+            moments[-1] = piece._replace(span=span, year=last.year)
         else:
             moments.append(piece)
     return moments
 
 
-def _pieces(folded: str, at_least: Certainty) -> list[_Moment]:
+def _pieces(folded: str, forms: list[Form]) -> list[_Moment]:
     pieces: list[_Moment] = []
     claimed = bytearray(len(folded))
 
@@ -122,13 +124,12 @@ def _pieces(folded: str, at_least: Certainty) -> list[_Moment]:
             claimed[span.start : span.end] = b"\1" * (span.end - span.start)
         return piece
 
-    for form in forms():
-        if form.certainty >= at_least and form.needs in folded:
-            for match in form.pattern.finditer(folded):
-                piece = claim(match, Span(*match.span()))
-                while piece and piece.year and not any(piece.within_year):
-                    later = _NEXT_YEAR.match(folded, piece.span.end)
-                    piece = later and claim(later, Span(later.start("year"), later.end()))
+    for form in forms:
+        for match in form.pattern.finditer(folded):
+            piece = claim(match, Span(*match.span()))
+            while piece and piece.year and not any(piece.within_year):
+                later = _NEXT_YEAR.match(folded, piece.span.end)
+                piece = later and claim(later, Span(later.start("year"), later.end()))
     return sorted(pieces, key=lambda piece: piece.span)
 
 

@@ -3,12 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
+from typing import NamedTuple
 
 from core.spans import Span
 
 DATE = "date"
 TIME = "time"
+
+_EXACT = Context(prec=MAX_PREC)
 
 
 @dataclass(frozen=True)
@@ -20,8 +23,7 @@ class Value:
     unit: str = ""
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(NamedTuple):
     span: Span
     value: Value
     # From the first numeral to the last of the range or list that this is part of.
@@ -41,5 +43,5 @@ def index_at(expressions: Sequence[Expression], span: Span) -> int | None:
 
 def scaled(number: Decimal, power: int = 0) -> Decimal:
     """The number times a power of ten, exactly, with no exponent and no trailing zeros."""
-    digits = format(Decimal(f"{number:f}E{power}"), "f")
+    digits = format(number.scaleb(power, _EXACT) if power else number, "f")
     return Decimal(digits.rstrip("0").rstrip(".") if "." in digits else digits) or Decimal(0)

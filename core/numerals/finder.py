@@ -10,7 +10,9 @@ from core.spans import Span
 
 _PLAIN_DIGITS = re.compile(r"\d+(?:\.\d+)?")
 DIGIT_RUN = rf"(?<![qh])[1-9]\d{{0,2}}(?:,\d{{3}}){{1,6}}(?!\d)(?:\.\d+)?|{_PLAIN_DIGITS.pattern}"
-_NUMERAL = re.compile(rf"(?P<digits>{DIGIT_RUN})|{chinese.NUMBER}")
+_NUMERAL = re.compile(
+    rf"(?=[\d{chinese.DIGITS}十拾百千万亿])(?:(?P<digits>{DIGIT_RUN})|{chinese.NUMBER})"
+)
 
 _LARGE_AMOUNT = re.compile(rf"\s*(?:{SCALE}|[美港]?元|股)")
 _END_OF_A_FIGURE = re.compile(

@@ -48,7 +48,8 @@ def _vocabulary() -> tuple[re.Pattern[str], dict[str, Metric]]:
             whole = spelling.isascii() and not joined
             patterns[spelling] = rf"{word}(?<![a-wyz]{word})(?![a-z])" if whole else word
     longest_first = "|".join(patterns[word] for word in sorted(patterns, key=len, reverse=True))
-    return re.compile(rf"(?<!应[收付])(?>{longest_first}){_SOMETHING_ELSE}"), metrics
+    firsts = re.escape("".join(sorted({word[0] for word in patterns})))  # spares most characters
+    return re.compile(rf"(?=[{firsts}])(?<!应[收付])(?>{longest_first}){_SOMETHING_ELSE}"), metrics
 
 
 def metric_named(folded: str) -> Metric | None:

@@ -1,8 +1,8 @@
 """Read one numeral with the scale and unit written beside it."""
 
 import re
-from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from core.numerals.chinese import DIGITS, spelled_number
 from core.numerals.expressions import scaled
@@ -23,6 +23,7 @@ _CURRENCY = any_of(word for word in CURRENCIES if word not in "元圆")
 _LONGEST_NUMBER = 60
 _REACH = 16
 
+_CURRENCY_NEAR = re.compile(_CURRENCY)
 _CURRENCY_BEFORE = re.compile(
     rf"(?<![a-z](?=[a-z]))(?P<currency>{_CURRENCY})\s?(?:不[超低少高][过于]?|约)?\s?\Z"
 )
@@ -39,8 +40,7 @@ _PARTS_OF = re.compile(r"([百千万])分之\Z")
 _TWO_GUESSES = re.compile(r"(?:一[二两]|两三|二三|三[四五]|四五|五六|六七|七八|八九)[十百千]?")
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     numeral: Span
     span: Span
     number: Decimal
@@ -66,7 +66,7 @@ def read_term(folded: str, numeral: Span) -> Term | None:
         return None
     if parts := _PARTS_OF.search(folded, max(0, numeral.start - 3), numeral.start):
         span = Span(parts.start(), numeral.end)
-        return replace(term, span=span, unit=PERCENT, unit_power=2 - power_of(parts[1]))
+        return term._replace(span=span, unit=PERCENT, unit_power=2 - power_of(parts[1]))
     return _with_words_before(folded, _with_words_after(folded, term))
 
 
@@ -109,14 +109,8 @@ def _with_words_after(folded: str, term: Term) -> Term:
     for part, power in (("jiao", -1), ("tenth", -1), ("fen", -2)):
         if after[part]:
             number += scaled(spelled_number(after[part].replace("半", "5")) or Decimal(0), power)
-    return replace(
-        term,
-        span=Span(term.span.start, after.end()),
-        number=number,
-        power=power_of(after["scale"] or ""),
-        unit=unit,
-        unit_power=unit_power,
-    )
+    span, power = Span(term.span.start, after.end()), power_of(after["scale"] or "")
+    return Term(term.numeral, span, number, power, unit, unit_power, term.upper)
 
 
 def _with_words_before(folded: str, term: Term) -> Term:
@@ -124,8 +118,9 @@ def _with_words_before(folded: str, term: Term) -> Term:
         return term
     start, end = term.span
     reach = max(0, start - _REACH)
-    if named := _CURRENCY_BEFORE.search(folded, reach, start):
-        term = replace(term, span=Span(named.start(), end), unit=CURRENCIES[named["currency"]])
+    near = _CURRENCY_NEAR.search(folded, reach, start)  # far quicker than a look-behind
+    if near and (named := _CURRENCY_BEFORE.search(folded, near.start(), start)):
+        term = term._replace(span=Span(named.start(), end), unit=CURRENCIES[named["currency"]])
         if end == term.numeral.end and (scale := _LATIN_SCALE.match(folded, end)):
-            return replace(term, span=Span(named.start(), scale.end()), power=power_of(scale[1]))
+            return term._replace(span=Span(named.start(), scale.end()), power=power_of(scale[1]))
     return term

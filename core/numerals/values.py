@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import replace
 from decimal import Decimal
 
 from core.numerals import chinese
@@ -73,7 +72,7 @@ def argument_value(
     if len(fitting) == 2 and _FLOOR.search(word) and _CEILING.search(word):
         value = _between(*fitting)
     if kind == "shares":
-        return replace(value, unit=value.unit or SHARES)
+        return Value(value.value, value.end, value.unit or SHARES)
     return _in_currency(value, text, currency, money=kind == "money")
 
 
@@ -125,7 +124,7 @@ def _between(first: Value, second: Value) -> Value:
 
 def _in_currency(value: Value, text: str, currency: str | None, *, money: bool) -> Value:
     if value.unit == YUAN:
-        return replace(value, unit=currency or currency_of_yuan(text))
+        return Value(value.value, value.end, currency or currency_of_yuan(text))
     if money and currency and not value.unit:
-        return replace(value, unit=currency)
+        return Value(value.value, value.end, currency)
     return value
