@@ -16,7 +16,7 @@ from core.forecasts.repeats import distinct
 from core.forecasts.sentences import Sentences
 from core.forecasts.sideways import sideways_tables
 from core.forecasts.table_figures import table_figures
-from core.forecasts.tables import tables_in
+from core.forecasts.tables import Table, tables_in
 from core.forecasts.timing import ANNOUNCES
 from core.numerals.currency import currency_of_yuan
 from core.numerals.metrics import mentions, metric_named
@@ -41,6 +41,12 @@ def may_state_figures(text: str) -> bool:
     return bool(next(mentions(folded), None) or _RATED.search(folded))
 
 
+def period_tables(folded: str) -> list[Table]:
+    lines = list(lines_of(folded)) if "\n" in folded else []
+    found = (*tables_in(folded, lines), *sideways_tables(folded, lines))
+    return sorted(found, key=lambda one: one.heading)
+
+
 def read_figures(document: Document, currency: str | None = None) -> tuple[Figure, ...]:
     """In the order of the text. `currency` is that of a bare 元, where the workspace has one."""
     if not may_state_figures(document.text):
@@ -51,10 +57,7 @@ def read_figures(document: Document, currency: str | None = None) -> tuple[Figur
 @lru_cache(maxsize=256)
 def _read(text: str, cover: Cover, currency: str | None) -> tuple[Figure, ...]:
     folded, end = folded_text(text), disclaimers_start(text)
-    lines = list(lines_of(folded)) if "\n" in folded else []
-    tables = sorted(
-        [*tables_in(folded, lines), *sideways_tables(folded, lines)], key=lambda one: one.heading
-    )
+    tables = period_tables(folded)
     rows = {row.line.start for table in tables for row in table.rows}
     reader = Sentences(text, cover)
     in_prose = [

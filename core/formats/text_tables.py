@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.folding import fold
-from core.forecasts.periods import column_named
-from core.forecasts.row_labels import read_label
 from core.formats.columns import known_headers, text_columns
 from core.formats.excel import sheets
 from core.formats.limits import check_rows
@@ -53,9 +51,11 @@ def tables(source: Source, reading: Reading) -> Iterator[Table]:
 
 def _has_figures(top: list[Row]) -> bool:
     """Whether a sheet has periods along one edge and a known metric along the other."""
-    words = {fold(cell).strip() for _, cells in top for cell in cells[:40] if 0 < len(cell) < 40}
-    labels = filter(None, map(read_label, words))
-    return any(one.metric for one in labels) and sum(bool(column_named(one)) for one in words) > 1
+    from core.forecasts.reading import period_tables  # most tables never need it
+
+    text = "\n".join("\t".join(" ".join(cell.split()) for cell in cells) for _, cells in top)
+    rows = (row for table in period_tables(fold(text)) for row in table.rows)
+    return any(row.label and row.label.metric for row in rows)
 
 
 def _header_merit(cells: list[str], reading: Reading) -> tuple[bool, int, bool, int]:

@@ -3,19 +3,26 @@
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import insert, select
 
 from core.forecasts.comparison import Stated, compared, newest_only
 from core.forecasts.figures import Standing
 from core.labels import Numeral, Task
 from core.messages import FinSieveError
 from core.numerals.finder import find_numerals
+from core.storage import DATABASE
 from db.acting import Person, acting_as
+from db.boilerplate import is_boilerplate
 from db.deleting import delete_import, list_imports
 from db.forecast_index import companies, read_new_documents
 from db.forecasts import correct, reports_on, rule_on
+from db.migrate import upgrade
 from db.models import active_versions
+from db.opening import open_workspace
 from db.review import review
+from db.sqlite import SQLite
 from db.suggestions import Suggested, store_suggestions
+from db.tables import documents, imports, passages
 from tests.core.formats.files import pdf
 from tests.support.running import finsieve
 from tests.support.stored import add, csv_rows, exported, states
@@ -33,6 +40,7 @@ COLUMNS = [
     "page",
     "sentence",
 ]
+DISCLAIMER = "本报告不构成任何投资建议。"
 SENTENCE = "我们预计公司2025-2026年EPS为1.2/1.5元。"
 
 
@@ -87,6 +95,24 @@ def test_companies_follow_imports_and_deletions_under_any_spelling(workspace):
         ("青岚科技", 1),
         ("松澜电子", 1),
     }
+
+
+def test_text_that_the_first_release_stored_has_figures_and_boilerplate(tmp_path):
+    text = f"预计青岚科技2025年EPS为1.2元。{DISCLAIMER}"
+    cut = text.index(DISCLAIMER)
+    with SQLite(tmp_path / DATABASE).migrating() as connection:
+        upgrade(connection, "0002")
+        connection.execute(insert(imports).values(name="a.txt", columns=[], finished=True))
+        stored = {"fingerprint": "d1", "record_id": "1", "source": "a.txt", "columns": {}}
+        connection.execute(insert(documents).values(import_id=1, text=text, **stored))
+        for start, end in ((0, cut), (cut, len(text))):
+            own = {"start": start, "end": end, "text": text[start:end], "text_hash": start}
+            connection.execute(insert(passages).values(document_id=1, **own))
+    upgraded = open_workspace(tmp_path)
+    assert [one.metric for one in opened(upgraded).figures] == ["EPS"]
+    with upgraded.reading() as connection:
+        marked = select(passages.c.text).where(is_boilerplate(Task.EVENTS))
+        assert connection.scalars(marked).all() == [DISCLAIMER]
 
 
 def test_a_brokers_newest_report_stands_for_it(workspace):

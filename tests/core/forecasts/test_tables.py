@@ -98,6 +98,7 @@ def test_a_spreadsheets_fractions_are_percentages():
 
 def test_a_sheet_with_neither_text_nor_figures_is_still_refused():
     assert "no text column" in refusal("a.csv", "地区,2024,2025\n华东,1,2\n")
+    assert "no text column" in refusal("a.csv", "描述,年份,营业收入\n甲,2024,1\n乙,2025,2\n")
 
 
 def test_statements_side_by_side_keep_their_own_units_and_sections():
