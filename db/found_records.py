@@ -23,7 +23,7 @@ _REAL = (Stage.PLANNED, Stage.DONE)
 
 
 def _conditions(search: Search) -> list[Condition]:
-    narrowed, found = search.filter, []
+    narrowed, found = search.filter, list[Condition]()
     if narrowed.by_type:
         found.append(records.c.kind.in_(narrowed.types))
     if search.stage:
@@ -67,7 +67,7 @@ class Records(Found):
 def evidence_of(workspace: Workspace, document_id: int, number: int) -> Rows:
     """Id, page and text of each passage."""
     query = (
-        select(passages.c["id", "page", "text"])
+        select(*passages.c["id", "page", "text"])
         .join_from(record_evidence, passages)
         .where(record_evidence.c.document_id == document_id, record_evidence.c.number == number)
     )

@@ -86,7 +86,7 @@ def _regroup(workspace: Workspace, ids: Collection[int]) -> None:
         marks = connection.scalars(select(stale_records.c.id).where(own)).all()
         schema = schema_in(connection)
         stored = list(numbered_documents(connection, schema, ids))
-        query = select(passages.c["document_id", "start", "id"])
+        query = select(*passages.c["document_id", "start", "id"])
         rows = connection.execute(query.where(passages.c.document_id.in_(ids)))
         passage_ids = {(row.document_id, row.start): row.id for row in rows}
     for document_id, document in stored:

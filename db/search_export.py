@@ -55,7 +55,7 @@ def _documents(
 def _export_records(workspace: Workspace, search: Search, path: Path) -> None:
     """Whole documents are grouped again, and the records that were found are written."""
     catch_up_records(workspace)
-    query = select(records.c["document_id", "number"], documents.c.fingerprint).join(documents)
+    query = select(*records.c["document_id", "number"], documents.c.fingerprint).join(documents)
     query = query.where(*Records(workspace, search).conditions)
     with workspace.reading() as connection:
         rows = connection.execute(query).all()

@@ -15,7 +15,7 @@ def with_stated_events(
     workspace: Workspace, suggested: Mapping[int, Suggested]
 ) -> dict[int, Suggested]:
     """By passage."""
-    asked = select(passages.c["id", "document_id", "start", "end"]).where(
+    asked = select(*passages.c["id", "document_id", "start", "end"]).where(
         passages.c.id.in_(suggested)
     )
     with workspace.reading() as connection:
