@@ -70,7 +70,7 @@ def list_companies(connection: Connection, reports: Iterable[Report]) -> None:
         connection.execute(insert(reported_companies), rows)
 
 
-def _imports_read() -> Select[Any]:
+def _imports_read() -> Select[Any, Any]:
     reached = func.coalesce(reported_up_to.c.document_id, 0)
     finished = select(imports.c.id, reached).outerjoin(reported_up_to).where(imports.c.finished)
     return finished.order_by(imports.c.id.desc())

@@ -1,7 +1,7 @@
 """Check what a person typed in the place of a figure."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from core.folding import fold
 from core.forecasts.figures import Figure, Kind
@@ -52,7 +52,7 @@ def changes_in(figure: Figure, typed: Mapping[str, str]) -> dict[str, str]:
     changes = {name: text.strip() for name, text in typed.items() if text.strip() != before[name]}
     if "" in (changes.get("value"), changes.get("metric")):
         raise FinSieveError("A figure needs a metric and a value. To remove it, dismiss it.")
-    spellers = {
+    spellers: dict[str, Callable[[str], str]] = {
         "period": _period,
         "date": _date,
         "metric": _metric,

@@ -88,7 +88,7 @@ def ratings_in(text: str, end: int) -> Iterator[Figure]:
                 )
 
 
-def target_prices_in(text: str, end: int) -> Iterator[Figure]:
+def _under_its_heading(text: str, end: int) -> Iterator[Figure]:
     folded = folded_text(text)
     for found in _TARGET_BELOW.finditer(folded, 0, end):
         column = found["left"].count("\t")
@@ -101,6 +101,11 @@ def target_prices_in(text: str, end: int) -> Iterator[Figure]:
         if number and value and is_money(value.unit):
             place = Place(Span(*number.span()), Span(*found.span()))
             yield Figure(place, TARGET_PRICE, "", value, Kind.FORECAST)
+
+
+def target_prices_in(text: str, end: int) -> Iterator[Figure]:
+    folded = folded_text(text)
+    yield from _under_its_heading(text, end)
     for found in _TARGET.finditer(folded, 0, end):
         number, line = Span(*found.span("number")), _line_at(folded, Span(*found.span()))
         value = numeral_value(text, number, category="price", currency=YUAN)

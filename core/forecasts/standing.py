@@ -107,9 +107,13 @@ def _claimed(document: Document, found: list[Figure], currency: str | None) -> I
             value = numeral_value(document.text, one.span, category=one.category, currency=currency)
             if metric and value and isinstance(value.value, Decimal):
                 cover = read_cover(document)
-                yield Figure(
-                    *(Place(one.span, passage.span), metric, plain_period(period), value),
-                    *(Kind.FORECAST, cover.companies[0], cover.author, cover.date, cover.ticker),
+                place, period = Place(one.span, passage.span), plain_period(period)
+                figure = Figure(place, metric, period, value, Kind.FORECAST, cover.companies[0])
+                yield replace(
+                    figure,
+                    author=cover.author,
+                    date=cover.date,
+                    ticker=cover.ticker,
                     standing=Standing.CORRECTED,
                 )
 

@@ -7,8 +7,9 @@ from decimal import Decimal
 
 from core.forecasts.cells import Cell
 from core.forecasts.figures import Figure, Kind, Place
+from core.forecasts.kinds import CONSENSUS
 from core.forecasts.periods import months_since
-from core.forecasts.row_labels import RowLabel, kind_named
+from core.forecasts.row_labels import RowLabel
 from core.forecasts.tables import Row, Table
 from core.numerals.expressions import Value, scaled
 from core.numerals.label_units import LabelUnit
@@ -18,6 +19,7 @@ from core.numerals.units import PERCENT, TIMES, YUAN, is_money
 _OF_PARTS = re.compile(
     r"分(?:业务|部|产品|板块|项|地区|渠道)|拆分|分拆|[业务产品]{2}(?:收入|营收|预测|线)|可比|同业|子公司|敏感性|情景"
 )
+_NOT_OUR_OUTLOOK = re.compile(rf"(?P<consensus>{CONSENSUS})|(?P<guidance>指引|guidance)")
 _TOTAL = re.compile(r"合计|总计|总(?:营|收入)|营业总|综合|整体")
 _GROWTH_SECTION = re.compile(r"成长|增长|增速|同比|yoy|年增|growth|(?P<quarterly>环比|qoq|季增)")
 _SHARE_SECTION = re.compile(r"百分比|占比|比重|% of")
@@ -30,9 +32,9 @@ _LONGEST_SECTION = 24
 def _column_kinds(table: Table, date: str) -> list[Kind]:
     """A column with no A or E is an actual if others are marked, or if it has ended."""
     marked = any(one.kind for one in table.columns)
-    outlook = kind_named(table.title)
-    if outlook not in (Kind.CONSENSUS, Kind.GUIDANCE) or re.search(r"vs|[与及和比]", table.title):
-        outlook = Kind.FORECAST
+    named = _NOT_OUR_OUTLOOK.search(table.title)
+    compares = re.search(r"vs|[与及和比]", table.title)
+    outlook = Kind(named.lastgroup or "") if named and not compares else Kind.FORECAST
     first = min(
         (
             one.period
@@ -48,7 +50,7 @@ def _column_kinds(table: Table, date: str) -> list[Kind]:
             period.isdecimal() and period >= first
         )
         kind = kind or (Kind.FORECAST if ahead else Kind.ACTUAL)
-        kinds.append(outlook if kind is Kind.FORECAST and outlook else kind)
+        kinds.append(outlook if kind is Kind.FORECAST else kind)
     return kinds
 
 
@@ -100,7 +102,7 @@ def _growth(row: Row, label: RowLabel, cells: list[Cell], title: str) -> str | N
 
 def _percent(metric: Metric, growth: str, written: str, cells: list[Cell]) -> LabelUnit:
     """A spreadsheet holds 25% as 0.25."""
-    limit = Decimal("0.1") if metric.name in _ALWAYS_SMALL else 2 if growth else 1
+    limit: Decimal = Decimal("0.1" if metric.name in _ALWAYS_SMALL else "2" if growth else "1")
     small = all(abs(one.number or 0) < limit and "%" not in one.word for one in cells)
     return LabelUnit(2 if small and ("%" not in written or metric.name == "毛利率") else 0, PERCENT)
 

@@ -15,6 +15,8 @@ _LONGEST_GAP = 6  # lines with no figures, after which a table has ended
 HAS_PERIOD = re.compile(r"20\d\d|\d\d[aef]|[qh]\d\d|\d\d[qh]|fy ?\d|\d ?年|\d\d\([aef]")
 _ENDS_A_TABLE = re.compile(r"\s*(?:(?:资料|数据)?来源|source|[图表]{1,2}\s?\d)")
 _CHANGE = re.compile(r"变[动化]|差[异距]|幅度|[增调]幅|增减|调整比|change|chg|diff|%")
+# The notes of the table before, and the fields and earlier reports of a sidebar.
+_NO_TITLE = re.compile(r"^\s*(?:(?:资料|数据)?来源|[备附]?注|\*)|[《》]|点评|\s[-\d.,/]+%?$")
 _THE_BROKER = re.compile(r"^(?!市场|彭博|一致|公司|[原前旧])\w*(?:证券|投顾|国际)\w*|^预[测估]值?$")
 
 
@@ -90,8 +92,9 @@ class _Finder:
         wanted = self.open or HAS_PERIOD.search(words)
         runs = list(runs_of(cells_of(self.folded, line))) if wanted else []
         filled = [run for run in runs if run.cells]
-        if any(run.heads for run in runs) and all(run.heads for run in filled):
-            self.open = [self._table(run, line) for run in filled]
+        heads = [run for run in runs if run.heads]
+        if heads and (heads == filled or not self.open):
+            self.open = [self._table(run, line) for run in heads]
         elif self.open and any(len(run.cells) > 1 for run in filled):
             self._rows(filled, line)
             if not runs[-1].cells:
@@ -125,7 +128,7 @@ class _Finder:
 
     def _table(self, run: Run, line: Span) -> Table:
         above = [one.of(self.folded) for one in self.above[-_TITLE_LINES:]]
-        while any(re.match(r"\s*(?:(?:资料|数据)?来源|[备附]?注|\*)", one) for one in above):
+        while any(map(_NO_TITLE.search, above)):
             above.pop(0)
         corner = _joined(run.words)
         stated = (unit_in(words) for words in (corner, *reversed(above)))

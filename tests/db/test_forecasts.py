@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import insert, select
+from sqlalchemy import NullPool, create_engine, insert, select
 
 from core.forecasts.comparison import Stated, compared, newest_only
 from core.forecasts.figures import Standing
@@ -20,7 +20,6 @@ from db.migrate import upgrade
 from db.models import active_versions
 from db.opening import open_workspace
 from db.review import review
-from db.sqlite import SQLite
 from db.suggestions import Suggested, store_suggestions
 from db.tables import documents, imports, passages
 from tests.core.formats.files import pdf
@@ -100,7 +99,9 @@ def test_companies_follow_imports_and_deletions_under_any_spelling(workspace):
 def test_text_that_the_first_release_stored_has_figures_and_boilerplate(tmp_path):
     text = f"预计青岚科技2025年EPS为1.2元。{DISCLAIMER}"
     cut = text.index(DISCLAIMER)
-    with SQLite(tmp_path / DATABASE).migrating() as connection:
+    with create_engine(
+        f"sqlite:///{tmp_path / DATABASE}", poolclass=NullPool
+    ).begin() as connection:
         upgrade(connection, "0002")
         connection.execute(insert(imports).values(name="a.txt", columns=[], finished=True))
         stored = {"fingerprint": "d1", "record_id": "1", "source": "a.txt", "columns": {}}

@@ -84,6 +84,14 @@ def test_a_titles_scale_spares_ratios_and_figures_per_share():
     ]
 
 
+@pytest.mark.parametrize(
+    "above", ["总市值(亿元)\t200\n", "《子公司放量：业绩预告点评》\n", "注：同业采用一致预期\n"]
+)
+def test_a_sidebar_or_a_note_above_a_table_is_not_its_title(above):
+    table = "单位：百万美元\n2024A 2025E 总股本 600\n营业收入 800 920"
+    assert stated(above + table) == REVENUE
+
+
 def test_an_amount_whose_scale_is_not_stated_gets_no_unit():
     assert stated("2024A 2025E\n营业收入 800 920") == [
         "营收 2024 actual 800",
