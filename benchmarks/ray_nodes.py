@@ -11,7 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -65,14 +65,14 @@ def main() -> None:
         os.environ |= SETTINGS | EQUAL_PRIORITY | {"RAY_TMPDIR": folder}
         from ray.cluster_utils import Cluster
 
-        node = {"num_cpus": 1, "resources": {"TPU": 0}}
+        node: dict[str, Any] = {"num_cpus": 1, "resources": {"TPU": 0}}
         with without_dashboard():
             cluster = Cluster(initialize_head=True, head_node_args=node)
         second = cluster.add_node(**node)
         print(cluster.address, flush=True)
         for _ in sys.stdin:
             cluster.remove_node(second, allow_graceful=False)
-        cluster.shutdown()
+        cluster.shutdown()  # type: ignore[no-untyped-call]
 
 
 if __name__ == "__main__":

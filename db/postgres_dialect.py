@@ -37,7 +37,7 @@ class _TextLoader(Loader):
 
 def adapt_text(adapters: AdaptersMap) -> None:
     adapters.register_dumper(str, _TextDumper)
-    for name in ("text", "varchar"):
+    for name in ("text", "varchar", "json"):  # the dialect parses JSON, so the driver must not
         adapters.register_loader(name, _TextLoader)
 
 

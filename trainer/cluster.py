@@ -41,7 +41,7 @@ def check_cluster(address: str) -> None:
 
 
 def run_on(
-    address: str, work: Callable[[], Iterator[Item]], waiting: Callable[[], None]
+    address: str, work: Callable[[], Iterator[Item | Message]], waiting: Callable[[], None]
 ) -> Generator[Item, None, None]:
     """What `work` yields in the driver. Closing the generator stops the work on every node.
 

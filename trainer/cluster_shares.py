@@ -39,7 +39,8 @@ def share_of(nodes: Sequence[Mapping[str, float]], most_cpus: int) -> Share:
 def live_nodes() -> list[dict[str, float]]:
     import ray
 
-    return [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    nodes = ray.nodes()  # type: ignore[no-untyped-call]
+    return [node["Resources"] for node in nodes if node["Alive"]]
 
 
 @cache
