@@ -102,8 +102,8 @@ def _growth(row: Row, label: RowLabel, cells: list[Cell], title: str) -> str | N
 
 def _percent(metric: Metric, growth: str, written: str, cells: list[Cell]) -> LabelUnit:
     """A spreadsheet holds 25% as 0.25."""
-    limit: Decimal = Decimal("0.1" if metric.name in _ALWAYS_SMALL else "2" if growth else "1")
-    small = all(abs(one.number or 0) < limit and "%" not in one.word for one in cells)
+    limit = Decimal("0.1" if metric.name in _ALWAYS_SMALL else "2" if growth else "1")
+    small = all(abs(one.number or Decimal(0)) < limit and "%" not in one.word for one in cells)
     return LabelUnit(2 if small and ("%" not in written or metric.name == "毛利率") else 0, PERCENT)
 
 
