@@ -25,7 +25,7 @@ from db.tables import passages, suggestions
 from db.workspace import Workspace
 from trainer.launch import trainer_running
 
-_FORMATS = "ccks,submission-csv,events-table,events-csv,numerals-csv,xlsx"
+_FORMATS = "ccks,submission-csv,events-table,events-csv,records-csv,numerals-csv,xlsx"
 _BATCH = 2000
 
 

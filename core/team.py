@@ -99,5 +99,5 @@ def team_to_serve(folder: Path, host: str | None) -> Team | None:
             file=str(folder / TEAM_FILE),
         )
     if team and not (find_spec("authlib") and find_spec("httpx")):
-        raise FinSieveError('Sign-in needs more packages. Run: pip install "finsieve[team]"')
+        raise FinSieveError('Sign-in needs more packages. Run in the clone: pip install ".[team]"')
     return team

@@ -50,7 +50,7 @@ def server_at(url: URL) -> Database:
         from db.postgres import PostgreSQL
     except ImportError as error:
         raise FinSieveError(
-            'PostgreSQL needs its driver. Run: pip install "finsieve[postgres]"'
+            'PostgreSQL needs its driver. Run in the clone: pip install ".[postgres]"'
         ) from error
     return PostgreSQL(url)
 

@@ -104,8 +104,8 @@ def store_suggestions(
             connection.execute(insert(suggestions), [r for r in rows if r["passage_id"] in stored])
             connection.execute(insert(backlog), [{"passage_id": i, "task": task} for i in stored])
         if routine := routine & stored:
-            own = boilerplate.c.passage_id.in_(routine) & (boilerplate.c.task == task)
-            connection.execute(delete(boilerplate).where(own))
+            earlier = boilerplate.c.passage_id.in_(routine) & (boilerplate.c.task == task)
+            connection.execute(delete(boilerplate).where(earlier))
             marks = [{"passage_id": one, "task": task} for one in routine]
             connection.execute(insert(boilerplate), marks)
     index_passages(workspace, task, stored)

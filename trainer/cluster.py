@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 def check_cluster(address: str) -> None:
     """Raise what can be known at once, before any long preparation."""
     if not importlib.util.find_spec("ray"):
-        raise FinSieveError('--ray needs Ray. Run: pip install "finsieve[ray]"')
+        raise FinSieveError('--ray needs Ray. Run in the clone: pip install ".[ray]"')
     if address == LOCAL:
         return
     try:

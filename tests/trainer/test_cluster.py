@@ -187,7 +187,7 @@ def test_only_the_option_needs_ray(workspace, tmp_path):
     (file := tmp_path / "a.jsonl").write_text(sentences(1), encoding="utf-8")
     assert "trigger" in finsieve("extract", file, **options).stdout
     refused = finsieve("extract", file, "--ray=local", status=1, **options)
-    assert refused.stderr == '--ray needs Ray. Run: pip install "finsieve[ray]"\n'
+    assert refused.stderr == '--ray needs Ray. Run in the clone: pip install ".[ray]"\n'
 
 
 @pytest.mark.parametrize(
