@@ -157,7 +157,7 @@ def test_a_wrong_url_is_named_in_one_line_without_its_password(url):
 def test_a_missing_driver_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.delitem(sys.modules, "db.postgres", raising=False)
-    with pytest.raises(FinSieveError, match=r"pip install .finsieve\[postgres\]"):
+    with pytest.raises(FinSieveError, match=r"pip install ..\[postgres\]"):
         server_at(parse_url("postgresql://127.0.0.1/finsieve"))
 
 

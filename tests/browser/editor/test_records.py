@@ -39,6 +39,6 @@ def test_another_key_splits_and_the_stage_is_chosen_by_key(desk):
     desk.decide()
     desk.saved()
     assert stages_and_sentences(desk) == [("planned", 1), ("ended", 2)]
-    desk.open(index=0)
-    desk.open(index=1)
+    desk.page.reload()
+    desk.ready()
     expect(desk.page.locator(".fs-record [aria-pressed=true]")).to_have_count(2)

@@ -53,7 +53,7 @@ def tables(path):
 def test_a_workbook_has_a_frozen_sheet_per_type_and_typed_cells(written):
     path = written("xlsx", [document(代码="000001", big=2**63, status="mine")])
     found = tables(path)
-    assert list(found) == [*(one.name for one in starter_schema().types), "numerals"]
+    assert list(found) == [*(one.name for one in starter_schema().types), "numerals", "records"]
     (row,) = found["收购"]
     assert (row["id"], row["代码"], row["big"]) == ("000001", "000001", str(2**63))
     assert (row["money value"], row["date value"]) == (350_000_000, date(2021, 3, 5))
