@@ -6,11 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.adapting import adapt
 from benchmarks.augmentation import Augmenter
 from benchmarks.data import TRAIN, event_free_sentences, fewfc_without_dev, numeral_corpus
 from benchmarks.negatives import event_free_clauses, with_wider_coverage
-from benchmarks.training import SCRATCH, add_settings, event_run, install, recipe_from, train
+from benchmarks.training import (
+    SCRATCH,
+    add_settings,
+    continued,
+    event_run,
+    install,
+    recipe_from,
+    train,
+)
 from core.folding import text_hash
 from core.labels import Example, Labelling, Task
 from core.models.manifest import Manifest, ModelFolder, starter
@@ -23,9 +30,6 @@ from trainer.scoring import calibrated, score_examples
 from trainer.trigger_words import TriggerWords
 
 RECIPE = Recipe(layers=4, epochs=5, learning_rate=1.5e-3)
-ADAPTING = Recipe(
-    epochs=3, batch_tokens=1100, learning_rate=7e-4, encoder_learning_rate=8e-4, dropout=0.2
-)
 
 
 def negatives(labelled: Sequence[Example], words: TriggerWords) -> list[Example]:
@@ -48,7 +52,7 @@ def with_best_thresholds(model: ModelFolder, held_out: Sequence[Example]) -> Man
         return scores["TC"] + scores["AC"]
 
     best = max(
-        (replace(model.manifest, trigger_threshold=t) for t in (0.45, 0.55, 0.65)), key=merit
+        (replace(model.manifest, trigger_threshold=t) for t in (0.35, 0.45, 0.55, 0.65)), key=merit
     )
     best = max((replace(best, argument_threshold=t) for t in (0.25, 0.35, 0.45)), key=merit)
     return calibrated(replace(loaded, manifest=best), held_out)
@@ -80,16 +84,6 @@ def second_stage(widened: Sequence[Example], words: TriggerWords) -> list[Exampl
     ]
 
 
-def third_stage(widened: Sequence[Example], words: TriggerWords) -> list[Example]:
-    """Half of the made sentences give way to prose on operations, where 新增 and 投入 abound."""
-    every_type = starter_schema().kinds(Task.EVENTS)
-    prose = [
-        Example(t, Labelling((), every_type)) for t in event_free_sentences("no-events-operations")
-    ]
-    made = second_stage(widened, words)[len(widened) :]
-    return [*widened, *made[::2], *prose, *prose]
-
-
 def held_apart(labelled: Sequence[Example]) -> tuple[list[Example], list[Example]]:
     """Examples to train on, and the sixteenth on which thresholds and calibration are chosen."""
     held_out = [example for example in labelled if text_hash(example.text) % 16 == 0]
@@ -108,13 +102,8 @@ def main() -> None:
     examples = [*augmented(widened, copies=1), *short_forms(widened), *negatives(training, words)]
     recipe = recipe_from(RECIPE, arguments)
     first = train(event_run(recipe, examples), arguments.work)
-    second = replace(
-        event_run(replace(recipe, epochs=2, learning_rate=4e-4), second_stage(widened, words)),
-        encoders=(),
-        parent=first,
-    )
-    frozen = train(second, arguments.work / "second-stage")
-    model = adapt(frozen, third_stage(widened, words), ADAPTING, arguments.work / "third-stage")
+    recipe = replace(recipe, epochs=2, learning_rate=4e-4)
+    model = continued(first, recipe, second_stage(widened, words), arguments.work / "second-stage")
     install(model.describe(with_best_thresholds(model, held_out)), arguments.output)
 
 

@@ -61,6 +61,15 @@ def train(run: Run, work: Path) -> ModelFolder:
     return Training(run, work, SCRATCH / "features", on_epoch=note).train()
 
 
+def continued(
+    parent: ModelFolder, recipe: Recipe, examples: Sequence[Example], work: Path
+) -> ModelFolder:
+    run = Run(
+        task=Task.EVENTS, recipe=recipe, schema=starter_schema(), examples=examples, parent=parent
+    )
+    return train(run, work)
+
+
 def side_by_side(work: Callable[[str], None], names: Sequence[str]) -> None:
     """A training uses one core well and two badly, so each core gets its own process."""
     with ProcessPoolExecutor(cores(), mp_context=get_context("spawn")) as pool:
@@ -71,6 +80,4 @@ def install(model: ModelFolder, destination: Path) -> None:
     """Replace a starter's weights, and keep its model card."""
     for old in destination.glob("*.safetensors"):
         old.unlink()
-    for old in destination.glob("encoder-*"):
-        shutil.rmtree(old)
     shutil.copytree(model.path, destination, dirs_exist_ok=True)

@@ -1,7 +1,7 @@
 """A learner is a module that turns a batch of lessons into a loss. The loop knows no more of it."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
@@ -21,10 +21,8 @@ from trainer.event_loss import Answers, extraction_loss, type_loss
 from trainer.features import FeatureCache
 from trainer.lessons import Lesson
 
-
-class TrainedEncoder(Protocol):
-    def read(self, texts: Sequence[str]) -> Tensor:  # -> [texts, tokens, encoder width]
-        ...
+if TYPE_CHECKING:
+    from core.models.networks.encoder import LowerLayers
 
 
 class HeadLearner(nn.Module):
@@ -33,7 +31,7 @@ class HeadLearner(nn.Module):
     def __init__(
         self,
         network: Network,
-        encoder: FeatureCache | TrainedEncoder,
+        encoder: "FeatureCache | LowerLayers",
         manifest: Manifest,
         design: Design,
         trigger_weight: float,

@@ -69,6 +69,7 @@ _QUICK = {
     ),
 }
 _WARM: dict[str, Any] = {
+    "layers": 4,  # for the time estimate; the parent's encoder decides
     "epochs": 3,
     "fewest_steps": 150,
     "most_epochs": 15,
@@ -135,8 +136,7 @@ def recipe_named(name: str, task: Task, *, warm: bool) -> Recipe:
     recipe = _QUICK[task]
     if name == "full":
         recipe = replace(recipe, fine_tune=True, layers=None, taps=(), learning_rate=1e-3)
-    # The parent's encoder decides a warm start's layers. These are for the time estimate.
-    return replace(recipe, layers=_QUICK[task].layers, **_WARM) if warm else recipe
+    return replace(recipe, **_WARM) if warm else recipe
 
 
 def with_settings(recipe: Recipe, settings: Mapping[str, str], *, warm: bool) -> Recipe:

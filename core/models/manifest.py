@@ -23,7 +23,7 @@ class EncoderSpec:
     layers: int
     width: int  # of its output
     digest: str  # of the weights that are used, the vocabulary and the taps
-    tuned: bool = False  # fine-tuned or adapted, and kept inside the model's folder
+    tuned: bool = False  # made by fine-tuning, and kept inside the model's folder
     taps: tuple[int, ...] = ()  # lower layers whose output is put before the top one's
     lower_digest: str | None = None  # of the encoder that ends at the first tap
 

@@ -1,13 +1,10 @@
 import itertools
-import shutil
 from dataclasses import replace
 
 import pytest
-import torch
 
 from core.labels import Task
-from core.models.networks.adapters import save_adapters
-from core.models.networks.encoder import named_by_digest
+from core.models.networks.encoder import load_exactly, save_tuned
 from core.progress import silent
 from db.models import active_versions, list_versions
 from trainer.retraining import retrain
@@ -27,13 +24,9 @@ def retrained(workspace, tmp_path):
 
 
 @pytest.fixture
-def tuned_encoder(workspace, tmp_path_factory):
-    """Like a starter, the event model holds adapters for an encoder that every machine has."""
+def tuned_encoder(workspace):
+    """The active event model holds an encoder of its own, as after fine-tuning."""
     model = active_versions(workspace)[Task.EVENTS].model
     (member,) = model.manifest.members
-    hub = shutil.copytree(member.encoder.name, tmp_path_factory.mktemp("hub") / "encoder")
-    base, layer = replace(member.encoder, name=str(hub)), "encoder.layer.1.attention.self.query"
-    factors = {f"{layer}.up": torch.full((32, 1), 0.01), f"{layer}.down": torch.ones(1, 32)}
-    save_adapters(factors, base, model.path / "draft")
-    member = replace(member, encoder=named_by_digest(model.path / "draft", like=base))
+    member = replace(member, encoder=save_tuned(load_exactly(member.encoder, silent), model.path))
     model.describe(replace(model.manifest, members=(member,)))

@@ -17,7 +17,6 @@ from torch import Tensor, nn
 from core.messages import FinSieveError
 from core.models.download import encoder_files
 from core.models.manifest import EncoderSpec
-from core.models.networks.adapters import Adapters
 from core.models.tokens import padded, token_ids
 from core.progress import Progress, silent
 
@@ -73,8 +72,8 @@ def _read(name: str, folder: Path, layers: int | None) -> tuple[Any, Any]:
     return model, tokenizer
 
 
-def _digest(model: Any, tokenizer: Any, layers: int) -> "hashlib._Hash":
-    """Of the vocabulary, and of the weights in and below so many layers."""
+def _digest(model: Any, tokenizer: Any, layers: int, taps: Sequence[int]) -> str:
+    """Of the vocabulary, the weights in and below so many layers, and the taps."""
     weights = (
         parameter.detach().numpy()
         for name, parameter in model.named_parameters()
@@ -83,7 +82,8 @@ def _digest(model: Any, tokenizer: Any, layers: int) -> "hashlib._Hash":
     digest = hashlib.sha256(json.dumps(sorted(tokenizer.get_vocab().items())).encode())
     # Sorted by content, so that the hash outlives a renaming of parameters in transformers.
     digest.update(b"".join(sorted(hashlib.sha256(array).digest() for array in weights)))
-    return digest
+    digest.update(bytes(taps))
+    return digest.hexdigest()
 
 
 def load_pretrained(
@@ -94,29 +94,20 @@ def load_pretrained(
     revision: str | None = None,
     taps: Sequence[int] = (),
 ) -> LowerLayers:
-    """`name` is on the hub, or is a folder with an encoder or with adapters for one."""
     folder = encoder_files(name, revision, progress)
-    adapters = Adapters.found_in(folder)
-    base = encoder_files(adapters.base, adapters.revision, progress) if adapters else folder
-    model, tokenizer = _read(name, base, layers)
+    model, tokenizer = _read(name, folder, layers)
     layers = model.config.num_hidden_layers
     taps = [tap for tap in taps if tap < layers]
 
-    digest = _digest(model, tokenizer, layers)
-    digest.update(bytes(taps))
-    if adapters:
-        # The stored factors are hashed, since their product's last bits differ by processor.
-        digest.update(adapters.path.read_bytes())
-        adapters.merge_into(model)
     is_folder = Path(name).is_dir()
     spec = EncoderSpec(
         name=str(folder) if is_folder else name,
         revision=None if is_folder else folder.name,
         layers=layers,
         width=model.config.hidden_size * (len(taps) + 1),
-        digest=digest.hexdigest(),
+        digest=_digest(model, tokenizer, layers, taps),
         taps=tuple(taps),
-        lower_digest=_digest(model, tokenizer, taps[0]).hexdigest() if taps else None,
+        lower_digest=_digest(model, tokenizer, taps[0], ()) if taps else None,
     )
     return LowerLayers(model, tokenizer, spec).eval()
 
@@ -139,13 +130,8 @@ def save_tuned(encoder: LowerLayers, parent: Path) -> EncoderSpec:
     draft = parent / "encoder-draft"
     encoder.model.half().save_pretrained(draft)
     encoder.tokenizer.save_pretrained(draft)
-    return named_by_digest(draft, like=encoder.spec)
-
-
-def named_by_digest(draft: Path, *, like: EncoderSpec) -> EncoderSpec:
-    """Give a newly written encoder's folder its lasting name."""
-    spec = load_pretrained(str(draft), layers=like.layers, taps=like.taps, progress=silent).spec
-    folder = draft.with_name(spec.folder_name)
+    spec = load_pretrained(str(draft), layers=None, taps=encoder.spec.taps, progress=silent).spec
+    folder = parent / spec.folder_name
     shutil.rmtree(folder, ignore_errors=True)
     draft.rename(folder)
     return replace(spec, name=str(folder), tuned=True)

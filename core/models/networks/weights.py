@@ -20,10 +20,10 @@ def new_network(manifest: Manifest, member: Member, dropout: float = 0.0) -> Net
 
 
 def inherit(network: Network, heads: Path) -> None:
-    """Copy stored weights. Those for types, roles and taps added since keep their fresh values."""
+    """Copy stored weights. Rows for types and roles added since keep their fresh values."""
     own = network.state_dict()
     for name, tensor in safetensors.torch.load_file(heads).items():
-        own[name][tuple(map(slice, tensor.shape))] = tensor
+        own[name][: len(tensor)] = tensor
 
 
 def load_network(model: ModelFolder, member: int) -> Network:
