@@ -42,11 +42,16 @@ def test_a_decision_outlasts_an_outage_and_no_password_is_shown(
     with served(workspace.folder) as (address, _):
         other = page.context.new_page()
         page.goto(f"{address}/review")
-        expect(page.get_by_text("青岚科技").first).to_be_visible()
+        # The decision is made first and held back, since a rerun in the outage hides the editor.
+        held = []
+        page.route("**/save", lambda route: held.append(route), times=1)
+        page.locator(".fs-editor[data-ready]").wait_for()
+        page.keyboard.press("a")
+        eventually(lambda: page.title() and held)  # Playwright hands over routes only in a call
         run("ALTER ROLE {role} NOLOGIN")
         run("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = '{role}'")
         with page.expect_response("**/save") as saving:
-            page.keyboard.press("a")
+            held[0].continue_()
         assert saving.value.status == 503
         other.goto(f"{address}/workspace")
         expect(other.get_by_role("alert")).to_contain_text("is not permitted to log in")
